@@ -1,0 +1,19 @@
+package api
+
+import "errors"
+
+// Error is a failure that the daemon reports. Its message is written for the agent.
+type Error struct {
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+var (
+	// ErrNotRunning is what a Dialer returns, possibly wrapped, when there is no running computer.
+	ErrNotRunning = errors.New("the computer is not running")
+	// ErrDropped means that the stream broke during a call, which may or may not have taken effect.
+	ErrDropped = errors.New("the connection to the computer was lost")
+	// ErrUnsupported means that the running daemon is older than the operation or feature.
+	ErrUnsupported = errors.New("the running computer is too old for this")
+)

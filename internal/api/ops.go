@@ -1,0 +1,119 @@
+// Package api is the protocol between the host and the daemon: the wire types, their framing, the one
+// client and the server's half. It only grows: a field or an operation is never renamed or removed.
+package api
+
+import "time"
+
+// Fixed places in the container.
+const (
+	DaemonPath = "/usr/local/bin/computerd" // "computerd relay" joins its stdio to SocketPath
+	RunDir     = "/run/computerd"
+	SocketPath = RunDir + "/api.sock"
+	User       = "computer"
+	Home       = "/home/computer"
+	// ViewerPort is the viewer's port inside the container. Screen n's VNC port is ViewerPort + n.
+	ViewerPort = 20900
+	MaxScreens = 16
+)
+
+// Op names an operation and binds its request and response types. The names are also the features
+// that a daemon lists in Hello.
+type Op[Request, Response any] string
+
+// Operations on the computer as a whole.
+const (
+	OpHello        Op[None, Hello]           = "hello"
+	OpStatus       Op[None, Status]          = "status"
+	OpHeartbeat    Op[Owner, None]           = "heartbeat"
+	OpGoodbye      Op[Owner, None]           = "goodbye"
+	OpStartSession Op[StartSession, Started] = "start_session"
+	OpOpenBrowser  Op[OpenBrowser, None]     = "open_browser"
+)
+
+// Operations in a session, named after the tools that they serve.
+const (
+	OpEndSession Op[None, Reply]      = "end_session"
+	OpObserve    Op[Observe, Reply]   = "computer_observe"
+	OpAct        Op[Act, Reply]       = "computer_act"
+	OpOpenPath   Op[Path, Reply]      = "open_path"
+	OpLaunchApp  Op[LaunchApp, Reply] = "launch_app"
+	OpShell      Op[Shell, Reply]     = "shell"
+	OpSetCwd     Op[Path, Reply]      = "set_cwd"
+	OpListFiles  Op[Path, Reply]      = "list_files"
+	OpReadFile   Op[ReadFile, Reply]  = "read_file"
+	OpWriteFile  Op[WriteFile, Reply] = "write_file"
+	OpEditFile   Op[EditFile, Reply]  = "edit_file"
+)
+
+// None is an empty request or response.
+type None struct{}
+
+// Hello says what a daemon is and what it can do.
+type Hello struct {
+	Version  string   `json:"version"`
+	Features []string `json:"features"`
+}
+
+// Status is the computer's state.
+type Status struct {
+	Version   string        `json:"version"`
+	ViewerKey string        `json:"viewerKey"`
+	Sandbox   bool          `json:"sandbox"` // whether the browser can use its sandbox
+	Sessions  []SessionInfo `json:"sessions"`
+}
+
+// SessionInfo describes a live session.
+type SessionInfo struct {
+	ID      string    `json:"id"`
+	Title   string    `json:"title"`
+	Screen  int       `json:"screen,omitempty"`
+	Started time.Time `json:"started"`
+}
+
+// Owner identifies a running server.
+type Owner struct {
+	ID string `json:"id"`
+}
+
+// StartSession asks for a new session. It counts as a heartbeat of its owner.
+type StartSession struct {
+	Owner   string        `json:"owner"`
+	Title   string        `json:"title"`
+	Options SessionConfig `json:"options"`
+}
+
+// SessionConfig holds the settings that a session takes from the server that starts it.
+type SessionConfig struct {
+	ScreenWidth     int           `json:"screenWidth"`
+	ScreenHeight    int           `json:"screenHeight"`
+	ShellTimeout    time.Duration `json:"shellTimeout"`
+	ShellTimeoutMax time.Duration `json:"shellTimeoutMax"`
+	IdleTimeout     time.Duration `json:"idleTimeout"`
+	// MaxShortSide bounds the shorter side of images, for a client that would shrink them. Zero is no bound.
+	MaxShortSide int `json:"maxShortSide,omitempty"`
+}
+
+// Started answers StartSession.
+type Started struct {
+	Session   string `json:"session"`
+	ViewerKey string `json:"viewerKey"`
+}
+
+// OpenBrowser is what the chromium command in the container sends. Screen, if not zero, wins over the
+// call's session.
+type OpenBrowser struct {
+	Screen int      `json:"screen,omitempty"`
+	URLs   []string `json:"urls,omitempty"`
+}
+
+// Reply is a tool's result: text blocks, then at most one image.
+type Reply struct {
+	Text      []string `json:"text"`
+	ImageType string   `json:"imageType,omitempty"`
+	Image     []byte   `json:"-"`
+}
+
+// TextReply makes a reply of text blocks.
+func TextReply(blocks ...string) Reply { return Reply{Text: blocks} }
+
+func (r *Reply) payload() *[]byte { return &r.Image }

@@ -1,0 +1,48 @@
+package api
+
+// Observe asks for a screenshot.
+type Observe struct {
+	Force  bool    `json:"force,omitempty"`
+	Region *Region `json:"region,omitempty"`
+}
+
+// Region is a rectangle in the pixels of the returned image.
+type Region struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Act runs a batch of actions. The daemon checks the whole batch and applies the defaults.
+type Act struct {
+	Actions  []Action `json:"actions"`
+	Observe  bool     `json:"observe"`
+	SettleMS *int     `json:"settle_ms,omitempty"`
+}
+
+// Action is one step of a batch. Kind, Button and Direction are in lower case.
+type Action struct {
+	Kind        string   `json:"kind"`
+	X           *int     `json:"x,omitempty"`
+	Y           *int     `json:"y,omitempty"`
+	ToX         *int     `json:"to_x,omitempty"`
+	ToY         *int     `json:"to_y,omitempty"`
+	Button      string   `json:"button,omitempty"`
+	Double      bool     `json:"double,omitempty"`
+	Count       *int     `json:"count,omitempty"`
+	Modifiers   []string `json:"modifiers,omitempty"`
+	Text        string   `json:"text,omitempty"`
+	Key         string   `json:"key,omitempty"`
+	MS          *int     `json:"ms,omitempty"`
+	Direction   string   `json:"direction,omitempty"`
+	Amount      *int     `json:"amount,omitempty"`
+	Application string   `json:"application,omitempty"`
+	URI         string   `json:"uri,omitempty"`
+}
+
+// LaunchApp starts or raises an application.
+type LaunchApp struct {
+	Application string `json:"application"`
+	URI         string `json:"uri,omitempty"`
+}
