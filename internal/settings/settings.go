@@ -1,0 +1,58 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Settings reads values on demand. The zero value has every default.
+type Settings struct {
+	lookup func(name string) string
+}
+
+// New returns settings that ask lookup for a name such as "SCREEN_SIZE". An empty answer means the default.
+func New(lookup func(name string) string) Settings { return Settings{lookup: lookup} }
+
+// Flag returns the setting's command-line flag, without the leading dashes.
+func (s Setting) Flag() string { return strings.ToLower(strings.ReplaceAll(s.Name, "_", "-")) }
+
+func row(name string) Setting {
+	return Table[slices.IndexFunc(Table, func(s Setting) bool { return s.Name == name })]
+}
+
+func (s Settings) text(name string) string {
+	var given string
+	if s.lookup != nil {
+		given = strings.TrimSpace(s.lookup(name))
+	}
+	return cmp.Or(given, row(name).Default)
+}
+
+func (s Settings) invalid(name, accepted string) error {
+	return fmt.Errorf("%s%s (--%s) is %q, but must be %s; correct it and start computer-mcp again",
+		Prefix, name, row(name).Flag(), s.text(name), accepted)
+}
+
+var decimal = regexp.MustCompile(`^\d+(\.\d+)?$`)
+
+func (s Settings) duration(name string) (time.Duration, error) {
+	text := strings.ToLower(strings.ReplaceAll(s.text(name), " ", ""))
+	if decimal.MatchString(text) {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, s.invalid(name, "a duration above zero, such as 90, 90s, 30m or 2h")
+	}
+	return d, nil
+}
+
+func between(text string, low, high int) (int, bool) {
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	return n, err == nil && low <= n && n <= high
+}

@@ -1,0 +1,44 @@
+// Package settings defines the user's settings and parses them when they are needed, so that a bad
+// value fails the call that uses it and not the server.
+package settings
+
+// Prefix turns a setting's name into its environment variable.
+const Prefix = "COMPUTER_MCP_"
+
+// Setting is one row of the table behind the flags, the variables, --help and docs/settings.md.
+type Setting struct {
+	Name    string
+	Default string // parsed like a given value; if empty, Unset says what happens
+	Unset   string
+	Help    string
+}
+
+// Table lists every setting.
+var Table = []Setting{
+	{Name: "NAME", Default: "computer-mcp",
+		Help: "Name of the container and its network. The home volume is NAME-home. Another name is another computer."},
+	{Name: "IMAGE", Unset: "built locally",
+		Help: "Use this image, pulling it if it is missing."},
+	{Name: "BASE_IMAGE", Unset: "Debian 13 slim",
+		Help: "Base of the local build, for mirrors and private certificate authorities."},
+	{Name: "GO_IMAGE", Unset: "the official Go image",
+		Help: "Image that compiles the daemon in the local build."},
+	{Name: "PACKAGES", Unset: "none",
+		Help: "More Debian packages to build into the image, separated by spaces or commas."},
+	{Name: "PORT_BASE", Default: "20900",
+		Help: "Loopback port of the viewer. The next 16 are for VNC. If one is taken, a free range is used."},
+	{Name: "SCREEN_SIZE", Default: "1280x800",
+		Help: "Size of a session's screen. Each side is 320 to 7680."},
+	{Name: "SHELL_TIMEOUT", Default: "120s",
+		Help: "Time limit of a shell command that gives none."},
+	{Name: "SHELL_TIMEOUT_MAX", Default: "600s",
+		Help: "Longest time limit that a shell command can have."},
+	{Name: "IDLE_TIMEOUT", Default: "1h",
+		Help: "A session ends after this long with no call and nobody watching."},
+	{Name: "OPEN", Default: OpenBrowser,
+		Help: "What opens on this machine when a screen does: browser, vnc or none."},
+	{Name: "MEMORY", Unset: "3/4 of the engine's",
+		Help: "The computer's memory limit, such as 4g or 1500m."},
+	{Name: "CPUS", Unset: "all",
+		Help: "How many processors the computer may use, such as 2 or 1.5."},
+}
