@@ -1,0 +1,91 @@
+//go:build linux
+
+package proc
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// Option changes how a child is started.
+type Option int
+
+// Expendable marks a shell command: it is the first to go when memory runs out, it yields the CPU to
+// screens, and it runs out of processes before they do.
+const Expendable Option = 1
+
+// limits make a memory hog or a fork bomb hit children and not the daemon.
+type limits struct {
+	oomScore  int
+	nice      int
+	processes uint64 // zero leaves the limit alone
+}
+
+var (
+	cgroupPids  = sync.OnceValue(func() uint64 { return pidsMax("/proc/self/cgroup", "/sys/fs/cgroup") })
+	ownOOMScore = sync.OnceValue(func() int { return readNumber("/proc/self/oom_score_adj") })
+)
+
+func limitsFor(options []Option) limits {
+	pids := cgroupPids()
+	if slices.Contains(options, Expendable) {
+		return limits{oomScore: 800, nice: 5, processes: pids - min(pids/4, 512)}
+	}
+	return limits{oomScore: 200, processes: pids - min(pids/8, 256)}
+}
+
+// apply does what it can: the child may have exited already, or be a setuid program.
+func (l limits) apply(pid int) {
+	var limit unix.Rlimit
+	if l.processes > 0 && unix.Prlimit(pid, unix.RLIMIT_NPROC, nil, &limit) == nil && l.processes < limit.Cur {
+		limit.Cur = l.processes
+		_ = unix.Prlimit(pid, unix.RLIMIT_NPROC, &limit, nil)
+	}
+	if l.oomScore > ownOOMScore() {
+		if fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/oom_score_adj", unix.O_WRONLY|unix.O_CLOEXEC, 0); err == nil {
+			_, _ = unix.Write(fd, []byte(strconv.Itoa(l.oomScore)))
+			_ = unix.Close(fd)
+		}
+	}
+	if l.nice > 0 {
+		// The system call returns 20 minus the nice value.
+		if own, err := unix.Getpriority(unix.PRIO_PROCESS, 0); err == nil {
+			_ = unix.Setpriority(unix.PRIO_PGRP, pid, 20-own+l.nice)
+		}
+	}
+}
+
+// pidsMax is the tightest pids.max over this process, or zero. It looks at every ancestor, which also
+// covers a container that sees the host's path for its cgroup but has that cgroup mounted as the root.
+func pidsMax(membership, mount string) uint64 {
+	text, _ := os.ReadFile(membership)
+	tightest := 0
+	for line := range strings.Lines(string(text)) {
+		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		if len(fields) != 3 || fields[1] != "" && !slices.Contains(strings.Split(fields[1], ","), "pids") {
+			continue
+		}
+		for dir := path.Join("/", fields[2]); ; dir = path.Dir(dir) {
+			if n := readNumber(path.Join(mount, fields[1], dir, "pids.max")); n > 0 && (tightest == 0 || n < tightest) {
+				tightest = n
+			}
+			if dir == "/" {
+				break
+			}
+		}
+	}
+	return uint64(tightest)
+}
+
+// readNumber gives zero for a file that is missing or holds a word such as "max".
+func readNumber(file string) int {
+	text, _ := os.ReadFile(file)
+	n, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	return n
+}
