@@ -1,0 +1,106 @@
+package picture
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/adler32"
+	"hash/crc32"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/flate"
+)
+
+// encodePNG writes unfiltered RGB rows, which suits text and flat colour, in stripes compressed side by
+// side. Each stripe ends on a byte boundary, so together they are one deflate stream. It gives up as soon
+// as the output passes the limit.
+func encodePNG(f *Frame, limit int) ([]byte, bool) {
+	stripes := make([]*stripe, min(runtime.GOMAXPROCS(0), 4, f.Size.Y))
+	var budget atomic.Int64
+	budget.Store(int64(limit - pngOverhead))
+	var wg sync.WaitGroup
+	for i := range stripes {
+		stripes[i] = stripePool.Get().(*stripe)
+		defer stripePool.Put(stripes[i])
+		wg.Go(func() { stripes[i].compress(f, i*f.Size.Y/len(stripes), (i+1)*f.Size.Y/len(stripes), &budget) })
+	}
+	wg.Wait()
+	if budget.Load() < 0 {
+		return nil, false
+	}
+
+	out := append(make([]byte, 0, limit-int(budget.Load())), "\x89PNG\r\n\x1a\n"...)
+	header := binary.BigEndian.AppendUint32(nil, uint32(f.Size.X))
+	header = binary.BigEndian.AppendUint32(header, uint32(f.Size.Y))
+	out = appendChunk(out, "IHDR", append(header, 8, 2, 0, 0, 0))
+	parts, sum := [][]byte{{0x78, 0x01}}, uint32(1)
+	for _, s := range stripes {
+		parts, sum = append(parts, s.out.Bytes()), joinAdler(sum, s.sum, s.length)
+	}
+	out = appendChunk(out, "IDAT", append(parts, binary.BigEndian.AppendUint32(nil, sum))...)
+	return appendChunk(out, "IEND"), true
+}
+
+// pngOverhead is the signature, three chunk frames, the header, and zlib's start and end.
+const pngOverhead = 8 + 3*12 + 13 + 2 + 4
+
+type stripe struct {
+	deflate *flate.Writer
+	out     bytes.Buffer
+	sum     uint32
+	length  int
+}
+
+var stripePool = sync.Pool{New: func() any {
+	deflate, _ := flate.NewWriter(nil, 1) // fails only for a level out of range
+	return &stripe{deflate: deflate}
+}}
+
+func (s *stripe) compress(f *Frame, top, bottom int, budget *atomic.Int64) {
+	s.out.Reset()
+	s.deflate.Reset(&s.out)
+	sum, spent := adler32.New(), 0
+	spend := func() bool {
+		grown := s.out.Len() - spent
+		spent += grown
+		return budget.Add(int64(-grown)) >= 0
+	}
+	width := 1 + 3*f.Size.X
+	line := make([]byte, width+1) // a pixel is stored as four bytes, of which the next one overwrites the last
+	for y := top; y < bottom && spend(); y++ {
+		src, dst := f.row(y), line[1:]
+		for len(src) >= 4 && len(dst) >= 4 {
+			binary.BigEndian.PutUint32(dst, binary.LittleEndian.Uint32(src)<<8)
+			src, dst = src[4:], dst[3:]
+		}
+		_, _ = sum.Write(line[:width])
+		_, _ = s.deflate.Write(line[:width])
+	}
+	if bottom == f.Size.Y {
+		_ = s.deflate.Close()
+	} else {
+		_ = s.deflate.Flush()
+	}
+	spend()
+	s.sum, s.length = sum.Sum32(), width*(bottom-top)
+}
+
+// joinAdler returns the Adler-32 of two byte strings in a row, from their sums and the second's length.
+func joinAdler(first, second uint32, length int) uint32 {
+	const prime = 65521
+	carried := uint64(first&0xffff) + prime - 1
+	a := (carried + uint64(second&0xffff)) % prime
+	b := (uint64(first>>16) + uint64(second>>16) + uint64(length)*carried) % prime
+	return uint32(b<<16 | a)
+}
+
+func appendChunk(out []byte, kind string, parts ...[]byte) []byte {
+	start := len(out)
+	out = append(append(out, 0, 0, 0, 0), kind...)
+	for _, part := range parts {
+		out = append(out, part...)
+	}
+	binary.BigEndian.PutUint32(out[start:], uint32(len(out)-start-8))
+	return binary.BigEndian.AppendUint32(out, crc32.ChecksumIEEE(out[start+4:]))
+}
