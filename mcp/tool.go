@@ -1,0 +1,98 @@
+package mcp
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	mcpgo "github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/args"
+)
+
+// tools is every tool, in the order of the reference.
+var tools = []binder{
+	startComputer, endSession,
+	computerObserve, computerAct, openPath, launchApp,
+	shell, setCwd,
+	listFiles, readFile, writeFile, editFile,
+}
+
+// callLimit is under the 60 s that some clients give a call, so that the agent gets our error and not theirs.
+const callLimit = 50 * time.Second
+
+// tool is a tool whose schema and arguments come from the struct In, as package args describes.
+type tool[In any] struct {
+	name, title, description string
+	effects                  effects
+	run                      func(context.Context, *server, In) (api.Reply, error)
+
+	limit  func(*server, In) time.Duration // optional: the deadline, in place of callLimit
+	status func(*server) string            // optional: the message of progress notifications
+}
+
+// effects become a tool's annotations.
+type effects struct{ readOnly, destructive, idempotent, openWorld bool }
+
+// inSession is embedded in the input of every tool but start_computer.
+type inSession struct {
+	Session string `arg:"session,required" help:"Id from start_computer."`
+}
+
+type binder interface {
+	bind(*server) mcpserver.ServerTool
+}
+
+func (t tool[In]) bind(s *server) mcpserver.ServerTool {
+	return mcpserver.ServerTool{
+		Tool: mcpgo.Tool{
+			Name:           t.name,
+			Title:          t.title,
+			Description:    t.description,
+			RawInputSchema: args.Schema[In](),
+			Annotations: mcpgo.ToolAnnotation{
+				ReadOnlyHint:    &t.effects.readOnly,
+				DestructiveHint: &t.effects.destructive,
+				IdempotentHint:  &t.effects.idempotent,
+				OpenWorldHint:   &t.effects.openWorld,
+			},
+		},
+		Handler: func(ctx context.Context, request mcpgo.CallToolRequest) (*mcpgo.CallToolResult, error) {
+			in, ignored, err := args.Decode[In](request.Params.RawArguments)
+			// Gemini CLI adds this one to every call.
+			ignored = slices.DeleteFunc(ignored, func(name string) bool { return name == "wait_for_previous" })
+			var reply api.Reply
+			if err == nil {
+				reply, err = t.call(ctx, s, in, request.Params.Meta)
+			}
+			return result(reply, err, ignored), nil
+		},
+	}
+}
+
+func (t tool[In]) call(ctx context.Context, s *server, in In, meta *mcpgo.Meta) (api.Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return api.Reply{}, err
+	}
+	limit := callLimit
+	if t.limit != nil {
+		limit = t.limit(s, in)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, overdue(limit))
+	defer cancel()
+	if meta != nil && meta.ProgressToken != nil {
+		go reportProgress(ctx, meta.ProgressToken, func() string {
+			if t.status != nil {
+				return t.status(s)
+			}
+			return t.name + " is still running"
+		})
+	}
+	reply, err := t.run(ctx, s, in)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return reply, err
+}

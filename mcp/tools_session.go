@@ -1,0 +1,88 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/viewerlink"
+)
+
+const maxTitle = 80
+
+type startInput struct {
+	Title string `arg:"title,required" help:"The task in a few words, shown to the user. 1 to 80 characters."`
+}
+
+var startComputer = tool[startInput]{
+	name:  "start_computer",
+	title: "Start a session",
+	description: "Call this first. Starts a session on a Linux desktop in a container and returns the session id that every " +
+		"other tool needs, and a viewer link to pass to the user. Use one session per task; a subagent that needs a screen " +
+		"starts its own. The first start can take minutes: if the reply says so, call again.",
+	limit:  func(*server, startInput) time.Duration { return startPatience + 12*time.Second },
+	status: func(s *server) string { return s.starter.progress() },
+	run: func(ctx context.Context, s *server, in startInput) (api.Reply, error) {
+		request, err := s.sessionRequest(ctx, in)
+		if err != nil {
+			return api.Reply{}, err
+		}
+		switch err := s.starter.await(ctx, s.life, s.computer); {
+		case errors.Is(err, errStillStarting):
+			return api.TextReply("The computer is not ready yet; a first start builds its image, which takes a few minutes.\n" +
+				"progress: " + s.starter.progress() + "\n" +
+				"The work goes on. Call start_computer again to keep waiting and get a session."), nil
+		case err != nil:
+			// Flattened, or explain would swap the cause for advice about sessions.
+			return api.Reply{}, errors.New(err.Error())
+		}
+		return s.startSession(ctx, request)
+	},
+}
+
+// sessionRequest checks all that can be checked before a start that may take minutes.
+func (s *server) sessionRequest(ctx context.Context, in startInput) (api.StartSession, error) {
+	title := strings.TrimSpace(in.Title)
+	if length := utf8.RuneCountInString(title); length < 1 || length > maxTitle {
+		return api.StartSession{}, fmt.Errorf("title must be 1 to %d characters, not %d: name the task in a few words", maxTitle, length)
+	}
+	config, configErr := s.settings.Session()
+	_, openErr := s.settings.Open()
+	config.MaxShortSide = s.client.maxShortSide(ctx)
+	return api.StartSession{Owner: s.owner, Title: title, Options: config}, errors.Join(configErr, openErr)
+}
+
+func (s *server) startSession(ctx context.Context, request api.StartSession) (api.Reply, error) {
+	address, err := s.computer.ViewerAddress(ctx)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	// A stream from before a restart may look alive until it is used. A harmless call takes that failure.
+	_, _ = api.Call(ctx, s.daemon, api.OpHello, "", api.None{})
+	s.own()
+	started, err := api.Call(ctx, s.daemon, api.OpStartSession, "", request)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	lines := []string{
+		"session: " + started.Session,
+		"viewer: " + viewerlink.Page(address, started.ViewerKey, 0),
+		"Pass the viewer link to the user so that they can watch. It is for them alone: do not open it yourself.",
+	}
+	return api.TextReply(strings.Join(append(lines, s.starter.takeNotes()...), "\n")), nil
+}
+
+var endSession = tool[inSession]{
+	name:  "end_session",
+	title: "End the session",
+	description: "Ends the session when your task is done: closes its screen and stops its commands. " +
+		"Files stay, and so do jobs started with setsid.",
+	effects: effects{destructive: true, idempotent: true},
+	run: func(ctx context.Context, s *server, in inSession) (api.Reply, error) {
+		return api.Call(ctx, s.daemon, api.OpEndSession, in.Session, api.None{})
+	},
+}
