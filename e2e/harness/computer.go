@@ -1,0 +1,114 @@
+package harness
+
+import (
+	"crypto/rand"
+	"fmt"
+	random "math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"computer-mcp/internal/api"
+)
+
+// Product is the binaries built from this checkout.
+type Product struct {
+	Binary  string
+	fixture string
+}
+
+// Build compiles the server for this machine and the fixture web server for the engine's.
+func Build(t T) *Product {
+	t.Helper()
+	arch := Docker(t, "version", "--format", "{{.Server.Arch}}")
+	dir, err := os.MkdirTemp("", "computer-mcp-test-")
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	cleanUpWith(t, `rm -rf "$1"`, dir)
+	p := &Product{Binary: filepath.Join(dir, "computer-mcp"), fixture: filepath.Join(dir, "fixture")}
+	output(t, exec.Command("go", "build", "-o", p.Binary, "computer-mcp/cmd/computer-mcp"))
+	cross := exec.Command("go", "build", "-o", p.fixture, "computer-mcp/e2e/fixture")
+	cross.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+arch)
+	output(t, cross)
+	return p
+}
+
+// Computer is a name and a range of ports that no other run uses.
+type Computer struct {
+	Name     string
+	PortBase int
+	product  *Product
+}
+
+// NewComputer reserves a computer, which its first session creates.
+func (p *Product) NewComputer(t T) *Computer {
+	t.Helper()
+	c := &Computer{Name: "computer-mcp-test-" + strings.ToLower(rand.Text()[:10]), PortBase: freePorts(t), product: p}
+	cleanUpWith(t, `docker rm -f "$1"; docker network rm "$1"; docker volume rm "$1-home"
+		test -z "$(docker ps -aqf "name=$1"; docker network ls -qf "name=$1"; docker volume ls -qf "name=$1")"`, c.Name)
+	return c
+}
+
+// Command prepares the binary for this computer. Each setting reads like "SCREEN_SIZE=800x600". Of the
+// caller's own settings, only those that choose the image pass through.
+func (c *Computer) Command(settings []string, args ...string) *exec.Cmd {
+	const prefix = "COMPUTER_MCP_"
+	cmd := exec.Command(c.product.Binary, args...)
+	cmd.Dir = filepath.Dir(c.product.Binary)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return strings.HasPrefix(name, prefix) && !strings.HasSuffix(name, "_IMAGE")
+	})
+	for _, setting := range append([]string{"NAME=" + c.Name, "PORT_BASE=" + strconv.Itoa(c.PortBase), "OPEN=none"}, settings...) {
+		cmd.Env = append(cmd.Env, prefix+setting)
+	}
+	cmd.Stderr = os.Stderr
+	return cmd
+}
+
+// Exec runs a bash script in the running container, outside any session, and returns its trimmed output.
+func (c *Computer) Exec(t T, script string) string {
+	t.Helper()
+	return Docker(t, "exec", "--user", api.User, c.Name, "bash", "-c", script)
+}
+
+const fixtureAddress = "127.0.0.1:8099"
+
+// ServeFixtures starts the fixture web server in the running container.
+func (c *Computer) ServeFixtures(t T) {
+	t.Helper()
+	Docker(t, "cp", c.product.fixture, c.Name+":/opt/fixture")
+	Docker(t, "exec", "--detach", c.Name, "/opt/fixture", fixtureAddress)
+	c.Exec(t, "curl -fsS --noproxy '*' --retry 5 --retry-connrefused "+Page("slow?ms=0"))
+}
+
+// Page is the address, inside the computer, of a fixture such as "dense.html" or "slow?ms=800&then=dense.html".
+func Page(name string) string { return "http://" + fixtureAddress + "/" + name }
+
+// freePorts picks at random, since runs do not know of each other, and stays below the ephemeral range.
+func freePorts(t T) int {
+	t.Helper()
+	for range 100 {
+		if base := 21000 + 20*random.IntN(550); portsAreFree(base) {
+			return base
+		}
+	}
+	t.Fatalf("found no free range of ports")
+	return 0
+}
+
+func portsAreFree(base int) bool {
+	for port := base; port <= base+api.MaxScreens; port++ {
+		l, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+		if err != nil {
+			return false
+		}
+		_ = l.Close()
+	}
+	return true
+}
