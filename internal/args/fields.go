@@ -44,5 +44,8 @@ func fieldsOf(t reflect.Type) []field {
 }
 
 func split(list string) []string {
-	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
+	if list == "" {
+		return nil
+	}
+	return strings.Split(list, ",")
 }
