@@ -64,11 +64,15 @@ func killRound(ctx context.Context, processes []*Process) (alive bool) {
 		}
 	}
 	if len(forbidden) > 0 {
-		// The shell's own kill is there even when procps is not.
-		args := append([]string{"-n", "sh", "-c", `kill -s KILL -- "$@"`, "kill"}, forbidden...)
-		_ = exec.CommandContext(ctx, "sudo", args...).Run() // the next round shows whether it worked
+		sudoKill(ctx, forbidden)
 	}
 	return alive
+}
+
+// sudoKill uses the shell's own kill, which is there even when procps is not.
+func sudoKill(ctx context.Context, targets []string) {
+	args := append([]string{"-n", "sh", "-c", `kill -s KILL -- "$@"`, "kill"}, targets...)
+	_ = exec.CommandContext(ctx, "sudo", args...).Run() // the next round shows whether it worked
 }
 
 // running is false for a process that is gone or a zombie.

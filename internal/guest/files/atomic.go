@@ -1,0 +1,65 @@
+//go:build linux
+
+package files
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// WriteAtomic replaces path with a file of exactly this content and mode. A reader, or a start after
+// a power loss, finds the old file or the new one. The folder must exist.
+func WriteAtomic(path string, data []byte, mode fs.FileMode) error {
+	return replace(context.Background(), path, data, func(file *os.File) error { return file.Chmod(mode) })
+}
+
+// like gives a new file the mode and, as far as we may, the owner of the one it replaces.
+func like(old fs.FileInfo) func(*os.File) error {
+	if old == nil {
+		return nil
+	}
+	return func(file *os.File) error {
+		if stat, ok := old.Sys().(*syscall.Stat_t); ok && file.Chown(int(stat.Uid), int(stat.Gid)) != nil {
+			_ = file.Chown(-1, int(stat.Gid))
+		}
+		return file.Chmod(old.Mode())
+	}
+}
+
+// replace leaves the mode to the umask when setMode is nil.
+func replace(ctx context.Context, path string, data []byte, setMode func(*os.File) error) error {
+	dir := filepath.Dir(path)
+	mode := fs.FileMode(0o666)
+	if setMode != nil {
+		mode = 0o600
+	}
+	file, err := os.OpenFile(filepath.Join(dir, ".tmp-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err == nil && setMode != nil {
+		err = setMode(file) // after the write, which would clear a setuid bit
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close(), ctx.Err()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+		return err
+	}
+	// The file is in place by now, and some folders can be written to but not opened or synced.
+	if folder, err := openFolder(dir); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+	return nil
+}
