@@ -2,7 +2,23 @@
 ARG BASE_IMAGE=debian:13-slim
 ARG GO_IMAGE=golang:1.26-trixie
 
-FROM ${BASE_IMAGE} AS desktop
+FROM ${GO_IMAGE} AS daemon
+WORKDIR /src
+ENV CGO_ENABLED=0 GOFLAGS="-trimpath -buildvcs=false"
+# Compiling the libraries in layers of their own leaves only the daemon to compile after a change.
+RUN go build net/http html/template archive/tar os/exec os/signal image/png image/jpeg image/gif
+COPY go.mod go.sum ./
+RUN go build github.com/jezek/xgb/xtest github.com/jezek/xgb/shm github.com/jezek/xgb/damage \
+      github.com/klauspost/compress/flate github.com/coder/websocket github.com/google/uuid \
+      github.com/godbus/dbus/v5 golang.org/x/sync/errgroup golang.org/x/sys/unix \
+      golang.org/x/image/draw golang.org/x/image/webp \
+      golang.org/x/text/encoding/charmap golang.org/x/text/unicode/norm
+COPY . .
+RUN go build -ldflags="-s -w" -o /computerd ./cmd/computerd
+
+FROM ${BASE_IMAGE}
+# A new value takes Debian's current packages.
+ARG REFRESH=
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get upgrade -y \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
@@ -13,4 +29,32 @@ RUN apt-get update \
       fonts-dejavu-core fonts-liberation fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji \
       git openssh-client curl wget python3 python3-pip python3-venv nodejs npm \
       tmux jq ripgrep less nano file zip unzip xz-utils \
- && rm -rf /var/lib/apt/lists/*
+ && apt-get clean && rm -rf /var/lib/apt/lists/*
+
+RUN NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt \
+    npm install --prefix /opt/computer --ignore-scripts --no-audit --no-fund --save-exact \
+      @novnc/novnc@1.7.0 \
+ && rm -rf /root/.npm
+
+# The uid is one that no host account is likely to have: the kernel counts a uid's processes across containers.
+RUN useradd --create-home --uid 20900 --shell /bin/bash computer \
+ && install -d -o computer -g computer /home/computer/Downloads /run/computerd \
+ && install -d -m 1777 /tmp/.X11-unix \
+ && dbus-uuidgen >/etc/machine-id
+
+ARG PACKAGES=
+RUN [ -z "$PACKAGES" ] || { apt-get update \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $PACKAGES \
+ && apt-get clean && rm -rf /var/lib/apt/lists/*; }
+
+COPY image/rootfs /
+RUN chmod 755 /usr/local/bin/chromium && chmod 440 /etc/sudoers.d/computer \
+ && glib-compile-schemas /usr/share/glib-2.0/schemas \
+ && update-desktop-database /usr/local/share/applications
+
+COPY --from=daemon /computerd /usr/local/bin/computerd
+ENV LANG=C.UTF-8
+USER computer
+WORKDIR /home/computer
+ENTRYPOINT ["tini", "--", "computerd", "serve"]
+LABEL computer-mcp.version="0.1.0"

@@ -1,0 +1,43 @@
+//go:build linux
+
+// Command computerd runs inside the computer.
+//
+//	computerd serve         is the daemon
+//	computerd relay         joins its standard input and output to the daemon's socket
+//	computerd browser URL…  opens addresses in the caller's screen's browser
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"computer-mcp/internal/guest/daemon"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	switch append(args, "")[0] {
+	case "serve":
+		// The heap is mostly frames, which hold no pointers and so cost a collection next to nothing.
+		debug.SetGCPercent(40)
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
+		defer stop()
+		return daemon.Run(ctx)
+	case "relay":
+		return relay()
+	case "browser":
+		return openBrowser(args[1:])
+	}
+	return errors.New("usage: computerd serve | relay | browser [URL...]")
+}

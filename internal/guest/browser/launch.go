@@ -1,0 +1,179 @@
+// Package browser runs one screen's Chromium and follows its tabs, dialogs and loading over DevTools.
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/proc"
+)
+
+// executable is Debian's binary. Its wrapper script would add a tenth of a second, and Google API keys.
+const executable = "/usr/lib/chromium/chromium"
+
+// Config says where a browser runs.
+type Config struct {
+	Screen  int
+	Env     []string
+	Profile string // kept between runs
+	Scratch string // the cache and temporary files, which the caller deletes
+	Group   *proc.Group
+}
+
+// Browser is a running Chromium. It outlives its last window, so that the next one opens at once.
+type Browser struct {
+	process *proc.Process
+	conn    *cdp.Conn
+	network network
+
+	mu      sync.Mutex
+	targets map[string]*target // by DevTools session
+}
+
+// Port is the DevTools port of a screen's browser, on the container's loopback.
+func Port(screen int) int { return 9221 + screen }
+
+// Sandboxed reports whether the host lets Chromium make the user namespaces that its sandbox needs.
+var Sandboxed = sync.OnceValue(func() bool {
+	probe, err := proc.Start(exec.Command("unshare", "--user", "--map-current-user", "--pid", "--net", "--fork", "true"))
+	if err != nil {
+		return false
+	}
+	<-probe.Done()
+	return probe.ExitCode() == 0
+})
+
+var unwantedFeatures = []string{
+	// These call home.
+	"AutofillServerCommunication", "CertificateTransparencyComponentUpdater", "MediaRouter", "DialMediaRouteProvider",
+	"OptimizationHints", "OptimizationGuideModelDownloading", "NetworkTimeServiceQuerying", "Translate",
+	"AimEnabled", "AimServerEligibilityEnabled", "AimServerRequestOnStartupEnabled", "LensOverlay", "PrivacySandboxSettings4",
+	// These keep further renderer processes running for each screen.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
+	// This one drops input to a page that has only just appeared.
+	"PaintHolding",
+}
+
+func flags(c Config) []string {
+	flags := []string{
+		"--user-data-dir=" + c.Profile, "--disk-cache-dir=" + filepath.Join(c.Scratch, "cache"), "--disk-cache-size=268435456",
+		fmt.Sprintf("--remote-debugging-port=%d", Port(c.Screen)),
+		"--no-startup-window", "--start-maximized", "--ozone-platform=x11", "--disable-gpu",
+		// No prompts or bars.
+		"--no-first-run", "--no-default-browser-check", "--password-store=basic", "--hide-crash-restore-bubble",
+		"--disable-search-engine-choice-screen", "--propagate-iph-for-testing",
+		// No calls home.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
+		"--disable-breakpad", "--disable-domain-reliability", "--disable-field-trial-config", "--no-pings",
+		"--disable-component-extensions-with-background-pages",
+		// The browser's own animations only delay a screenshot; pages keep theirs.
+		"--disable-smooth-scrolling", "--wm-window-animations-disabled", "--animation-duration-scale=0",
+		"--force-prefers-no-reduced-motion",
+		"--disable-features=" + strings.Join(unwantedFeatures, ","),
+	}
+	if !Sandboxed() {
+		flags = append(flags, "--no-sandbox")
+	}
+	return flags
+}
+
+// Launch starts a browser with no window.
+func Launch(ctx context.Context, c Config) (*Browser, error) {
+	if err := prepareProfile(c); err != nil {
+		return nil, fmt.Errorf("the browser's profile cannot be prepared (%w); check for a full disk with `df -h ~ /tmp`", err)
+	}
+	output := &startupLog{address: make(chan string, 1)}
+	cmd := exec.Command(executable, flags(c)...)
+	cmd.Env = append(append([]string{"GOOGLE_API_KEY=no", "GOOGLE_DEFAULT_CLIENT_ID=no", "GOOGLE_DEFAULT_CLIENT_SECRET=no"}, c.Env...), "TMPDIR="+c.Scratch)
+	cmd.Stderr = output
+	process, err := c.Group.Start(cmd)
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{process: process, targets: map[string]*target{}}
+	ctx, cancel := context.WithTimeoutCause(ctx, 30*time.Second, fmt.Errorf("nothing on DevTools port %d after 30 s", Port(c.Screen)))
+	defer cancel()
+	select {
+	case address := <-output.address:
+		err = b.attach(ctx, address)
+	case <-process.Done():
+		err = fmt.Errorf("exit code %d", process.ExitCode())
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		process.Kill()
+		return nil, fmt.Errorf("the browser did not start (%w); try again. Its last output:\n%s", err, output.String())
+	}
+	go func() {
+		<-b.conn.Done()
+		process.Stop(closeGrace)
+	}()
+	return b, nil
+}
+
+// prepareProfile clears the locks that a killed browser leaves. They name a host and a process id, which
+// in a new container are either foreign or somebody else's.
+func prepareProfile(c Config) error {
+	removeLocks(c.Profile)
+	if err := os.MkdirAll(c.Profile, 0o700); err != nil {
+		return err
+	}
+	return os.MkdirAll(c.Scratch, 0o700)
+}
+
+func removeLocks(profile string) {
+	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
+		_ = syscall.Unlink(filepath.Join(profile, name))
+	}
+}
+
+// startupLog finds the DevTools address in Chromium's output.
+type startupLog struct {
+	proc.Tail
+	address chan string
+	found   bool
+}
+
+var listening = regexp.MustCompile(`DevTools listening on (ws://\S+/[0-9a-f-]{36})`)
+
+func (l *startupLog) Write(p []byte) (int, error) {
+	if l.found {
+		return len(p), nil
+	}
+	if match := listening.FindStringSubmatch(l.String() + string(p)); match != nil {
+		l.found = true
+		l.address <- match[1]
+	}
+	return l.Tail.Write(p)
+}
+
+// Alive reports whether the browser still runs.
+func (b *Browser) Alive() bool {
+	select {
+	case <-b.conn.Done():
+		return false
+	default:
+		return true
+	}
+}
+
+// PID is the process that owns the browser's windows.
+func (b *Browser) PID() int { return b.process.Pid() }
+
+const closeGrace = 3 * time.Second
+
+// Close lets the browser save its profile, then ends all that is left of it.
+func (b *Browser) Close() {
+	b.process.Stop(closeGrace)
+	b.conn.Close()
+}

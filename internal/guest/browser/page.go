@@ -1,0 +1,99 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"computer-mcp/internal/guest/cdp"
+)
+
+// errBlocked means that the page cannot answer now: it shows a dialog, has crashed or has closed.
+var errBlocked = errors.New("the page is not running")
+
+// call sends a command to a page or frame, and gives up when the tab's page is blocked.
+func (t *Tab) call(ctx context.Context, to *target, method string, params cdp.Params, result any) error {
+	if t.page == nil {
+		return errors.New("the tab is still opening")
+	}
+	b := t.browser
+	b.mu.Lock()
+	interrupt, blocked := t.page.interrupt, t.page.dialog != nil || t.page.crashed || b.targets[to.session] == nil
+	b.mu.Unlock()
+	if blocked {
+		return errBlocked
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case <-interrupt:
+			cancel(errBlocked)
+		case <-ctx.Done():
+		}
+	}()
+	return b.conn.Call(ctx, to.session, method, params, result)
+}
+
+// world returns our own script context in a frame, which the page's scripts can neither see nor alter.
+func (t *Tab) world(ctx context.Context, in *target, frameID string) (int, error) {
+	var world struct{ ExecutionContextID int }
+	err := t.call(ctx, in, "Page.createIsolatedWorld", cdp.Params{"frameId": frameID, "worldName": "computer"}, &world)
+	return world.ExecutionContextID, err
+}
+
+type scriptReply struct {
+	Result struct {
+		Value    json.RawMessage
+		ObjectID string
+	}
+	ExceptionDetails *struct {
+		Exception struct{ Description string }
+	}
+}
+
+func (r *scriptReply) into(result any) error {
+	if r.ExceptionDetails != nil {
+		return errors.New(r.ExceptionDetails.Exception.Description)
+	}
+	if result == nil || r.Result.Value == nil {
+		return nil
+	}
+	return json.Unmarshal(r.Result.Value, result)
+}
+
+func (t *Tab) evaluate(ctx context.Context, expression string, result any) error {
+	if t.page == nil {
+		return errors.New("the tab is still opening")
+	}
+	world, err := t.world(ctx, t.page, t.page.id)
+	if err != nil {
+		return err
+	}
+	var reply scriptReply
+	params := cdp.Params{"expression": expression, "contextId": world, "awaitPromise": true, "returnByValue": true}
+	if err := t.call(ctx, t.page, "Runtime.evaluate", params, &reply); err != nil {
+		return err
+	}
+	return reply.into(result)
+}
+
+// afterFrame waits for the next frame, before which the page handles pending input. It then says whether
+// a visible animation that will end soon, and began within the last AGE ms, is running. The timer is for a
+// page that draws no frames, such as one still blocked on its style sheets.
+const afterFrame = `(age => new Promise(done => { requestAnimationFrame(done); setTimeout(done, 250) }).then(() =>
+  document.getAnimations().slice(0, 200).some(a => {
+    const box = a.effect?.target?.getBoundingClientRect();
+    return a.playState === 'running' && a.timeline === document.timeline && a.currentTime <= age &&
+      a.effect.getComputedTiming().endTime - a.currentTime < 2500 &&
+      box?.bottom >= 0 && box.top <= innerHeight;
+  })))`
+
+// AtRest waits until the page has handled its pending input and begun a frame. It reports whether the page
+// then has no transition running that began in the last ageMS. A blocked page is at rest.
+func (t *Tab) AtRest(ctx context.Context, ageMS int64) bool {
+	var animating bool
+	argument, _ := json.Marshal(ageMS)
+	err := t.evaluate(ctx, afterFrame+"("+string(argument)+")", &animating)
+	return err == nil && !animating || errors.Is(err, errBlocked) || errors.Is(err, cdp.ErrClosed)
+}

@@ -1,0 +1,129 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"computer-mcp/internal/guest/cdp"
+)
+
+// target is something that DevTools is attached to: a tab, the page in it, or a cross-site frame.
+// Its fields are guarded by Browser.mu.
+type target struct {
+	id, kind string
+	session  string
+	parent   *target
+	dialog   *Dialog
+	crashed  bool
+	// interrupt is closed, and replaced, when the target stops answering by dialog, crash or closing.
+	interrupt chan struct{}
+}
+
+// Dialog is an open alert, confirm, prompt or beforeunload box.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+type targetInfo struct {
+	ID    string `json:"targetId"`
+	Type  string `json:"type"`
+	Title string `json:"title"`
+	URL   string `json:"url"`
+	Tab   struct {
+		Active bool `json:"tabActive"`
+		Index  int  `json:"tabStripIndex"`
+	} `json:"embedderData"`
+}
+
+var onlyTabs = []cdp.Params{{"type": "tab"}}
+
+func (b *Browser) attach(ctx context.Context, address string) error {
+	conn, err := cdp.Dial(ctx, address, b.handle)
+	if err != nil {
+		return err
+	}
+	b.mu.Lock()
+	b.conn = conn
+	b.mu.Unlock()
+	return conn.Call(ctx, "", "Target.setAutoAttach", autoAttach(onlyTabs), nil)
+}
+
+// autoAttach holds each new target back until it is set up, so that its first request is seen.
+func autoAttach(filter []cdp.Params) cdp.Params {
+	return cdp.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}
+}
+
+func decode[T any](event cdp.Event) (params T) {
+	_ = json.Unmarshal(event.Params, &params) // a field of another type stays unset
+	return params
+}
+
+func (b *Browser) handle(event cdp.Event) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	t := b.targets[event.Session]
+	switch {
+	case event.Method == "Target.attachedToTarget":
+		b.attached(t, event)
+	case event.Method == "Target.detachedFromTarget":
+		b.detached(b.targets[decode[struct{ SessionID string }](event).SessionID])
+	case t == nil:
+	case event.Method == "Page.javascriptDialogOpening":
+		t.dialog = decode[*Dialog](event)
+		t.interruptCalls()
+	case event.Method == "Page.javascriptDialogClosed":
+		t.dialog = nil
+	case event.Method == "Inspector.targetCrashed":
+		t.crashed, t.dialog = true, nil
+		t.interruptCalls()
+		b.network.forget(t.session)
+	case event.Method == "Inspector.targetReloadedAfterCrash":
+		t.crashed = false
+	case strings.HasPrefix(event.Method, "Network."), strings.HasPrefix(event.Method, "Page.frame"):
+		b.network.handle(event, t.kind == "page", t.id)
+	}
+}
+
+func (b *Browser) attached(parent *target, event cdp.Event) {
+	params := decode[struct {
+		SessionID  string
+		TargetInfo targetInfo
+	}](event)
+	t := &target{
+		id: params.TargetInfo.ID, kind: params.TargetInfo.Type, session: params.SessionID, parent: parent,
+		interrupt: make(chan struct{}),
+	}
+	if t.kind != "tab" && t.kind != "page" && t.kind != "iframe" {
+		b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
+		b.conn.Send(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": t.session})
+		return
+	}
+	b.targets[t.session] = t
+	if t.kind != "tab" {
+		b.conn.Send(t.session, "Page.enable", nil)
+		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1})
+	}
+	b.conn.Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
+	b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
+}
+
+func (b *Browser) detached(t *target) {
+	if t == nil {
+		return
+	}
+	delete(b.targets, t.session)
+	t.interruptCalls()
+	b.network.forget(t.session)
+	for _, child := range b.targets {
+		if child.parent == t {
+			b.detached(child)
+		}
+	}
+}
+
+func (t *target) interruptCalls() {
+	close(t.interrupt)
+	t.interrupt = make(chan struct{})
+}

@@ -1,0 +1,107 @@
+// Package daemon is the computer's side of the protocol. It owns every session's state and clean-up.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"computer-mcp/heartbeat"
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/browser"
+	"computer-mcp/internal/guest/store"
+	"computer-mcp/internal/guest/viewer"
+	"computer-mcp/internal/version"
+	"computer-mcp/session"
+)
+
+type task = session.Session[*workspace]
+
+type daemon struct {
+	sessions *session.Registry[*workspace]
+	owners   heartbeat.Monitor
+	key      string
+	viewer   *viewer.Viewer
+
+	saving  sync.Mutex
+	closing sync.WaitGroup // ended sessions that are being cleaned up
+}
+
+// Run serves until ctx ends, then ends every session.
+func Run(ctx context.Context) error {
+	removeLeftovers()
+	go browser.Sandboxed()
+	d := &daemon{sessions: session.NewRegistry[*workspace](api.MaxScreens, loadRecords()), key: viewer.LoadKey(store.Path("viewer.json"))}
+	d.viewer = viewer.New(d.key, d)
+	web, err := net.Listen("tcp", fmt.Sprintf(":%d", api.ViewerPort))
+	if err != nil {
+		return err
+	}
+	control, err := net.Listen("unix", api.SocketPath)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	go func() { stop(d.viewer.Serve(web)) }()
+	go func() { stop(d.routes().Serve(control)) }()
+	log.Printf("computerd %s is ready", version.Version)
+
+	d.keepTime(ctx)
+	cause := context.Cause(ctx)
+	log.Printf("stopping: %v", cause)
+	_ = control.Close()
+	d.viewer.Close()
+	d.end(session.Restarted, func(*task) bool { return true })
+	d.closing.Wait()
+	if errors.Is(cause, context.Canceled) {
+		return nil
+	}
+	return cause
+}
+
+// removeLeftovers clears what a killed run of this container left outside home.
+func removeLeftovers() {
+	for _, pattern := range []string{api.RunDir + "/*", "/tmp/.computerd", "/tmp/.X*-lock", "/tmp/.X11-unix/X*"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			_ = os.RemoveAll(path)
+		}
+	}
+}
+
+// keepTime ages owners and sessions by ticks, not by the clock. A machine that sleeps, or a container that
+// is frozen, gives one tick however long that lasts.
+func (d *daemon) keepTime(ctx context.Context) {
+	const tick = 500 * time.Millisecond
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		for _, owner := range d.owners.Advance(tick) {
+			d.end(session.HeartbeatsLost, func(t *task) bool { return t.Owner == owner })
+		}
+		d.cleanUp(d.sessions.Advance(tick, d.viewer.Watched))
+	}
+}
+
+func (d *daemon) status(context.Context, *api.Request[api.None]) (api.Status, error) {
+	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed()}
+	for _, t := range d.sessions.Live() {
+		info := api.SessionInfo{ID: t.ID, Title: t.Title, Started: t.Started}
+		if s := t.State.screen.Load(); s != nil {
+			info.Screen = s.Number
+		}
+		status.Sessions = append(status.Sessions, info)
+	}
+	return status, nil
+}

@@ -1,0 +1,113 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/files"
+	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/shell"
+	"computer-mcp/internal/version"
+)
+
+// call is one tool call in a session.
+type call struct {
+	*task
+	opened   *api.ScreenOpened
+	reopened bool
+}
+
+type handler[In any] func(context.Context, *call, In) (api.Reply, error)
+
+func (d *daemon) routes() *api.Server {
+	s := api.NewServer(version.Version)
+	api.Handle(s, api.OpStatus, d.status)
+	api.Handle(s, api.OpHeartbeat, d.heartbeat)
+	api.Handle(s, api.OpGoodbye, d.goodbye)
+	api.Handle(s, api.OpStartSession, d.startSession)
+	api.Handle(s, api.OpOpenBrowser, d.openBrowser)
+
+	tool(d, s, api.OpEndSession, d.endSession)
+	tool(d, s, api.OpShell, runShell)
+	tool(d, s, api.OpSetCwd, setCwd)
+	tool(d, s, api.OpListFiles, onFiles(files.Place.List))
+	tool(d, s, api.OpReadFile, onFiles(files.Place.Read))
+	tool(d, s, api.OpWriteFile, onFiles(files.Place.Write))
+	tool(d, s, api.OpEditFile, onFiles(files.Place.Edit))
+	tool(d, s, api.OpObserve, onScreen(d, (*screen.Screen).Observe))
+	tool(d, s, api.OpAct, onScreen(d, (*screen.Screen).Act))
+	tool(d, s, api.OpOpenPath, onScreen(d, (*screen.Screen).OpenPath))
+	tool(d, s, api.OpLaunchApp, onScreen(d, (*screen.Screen).LaunchApp))
+	return s
+}
+
+// tool registers a handler that runs in a session, and is cancelled if that ends.
+func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle handler[In]) {
+	api.Handle(s, op, func(ctx context.Context, r *api.Request[In]) (api.Reply, error) {
+		t, leave, err := d.sessions.Enter(r.Session)
+		if err != nil {
+			return api.Reply{}, err
+		}
+		defer leave()
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		defer context.AfterFunc(t.Context(), func() { cancel(context.Cause(t.Context())) })()
+
+		c := &call{task: t}
+		reply, err := handle(ctx, c, r.Body)
+		r.Opened = c.opened
+		// A call that the session's end cut short says so, whatever it made of being cut short.
+		if ended := context.Cause(t.Context()); ended != nil && string(op) != string(api.OpEndSession) && !errors.Is(err, ended) {
+			return api.Reply{}, ended
+		}
+		return reply, err
+	})
+}
+
+func onFiles[In any](run func(files.Place, context.Context, In) (api.Reply, error)) handler[In] {
+	return func(ctx context.Context, c *call, in In) (api.Reply, error) { return run(c.State.place(), ctx, in) }
+}
+
+const reopenedNote = "The screen had died and was reopened empty; its windows are gone."
+
+func onScreen[In any](d *daemon, run func(*screen.Screen, context.Context, In, files.Place) (api.Reply, error)) handler[In] {
+	return func(ctx context.Context, c *call, in In) (api.Reply, error) {
+		s, err := d.ensureScreen(c)
+		if err != nil {
+			return api.Reply{}, err
+		}
+		reply, err := run(s, ctx, in, c.State.place())
+		switch {
+		case !c.reopened:
+		case err != nil:
+			err = fmt.Errorf("%w. %s", err, reopenedNote)
+		default:
+			// At the end of the last block's first line, which in an observation is its status line.
+			last := &reply.Text[len(reply.Text)-1]
+			status, _, _ := strings.Cut(*last, "\n")
+			*last = status + " " + reopenedNote + (*last)[len(status):]
+		}
+		return reply, err
+	}
+}
+
+func runShell(ctx context.Context, c *call, in api.Shell) (api.Reply, error) {
+	w := c.State
+	timeout, err := shell.Timeout(in.TimeoutSeconds, w.config)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	return shell.Run(ctx, shell.Job{Command: in.Command, Dir: w.place().Cwd, Env: environment(c.task), Timeout: timeout, Group: &w.commands})
+}
+
+func setCwd(_ context.Context, c *call, in api.Path) (api.Reply, error) {
+	folder, err := c.State.place().Folder(in.Path)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	c.State.cwd.Store(&folder)
+	return api.TextReply("working folder: " + folder), nil
+}

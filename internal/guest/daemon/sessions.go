@@ -1,0 +1,90 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/store"
+	"computer-mcp/session"
+)
+
+const maxTitle = 80
+
+func (d *daemon) startSession(_ context.Context, r *api.Request[api.StartSession]) (api.Started, error) {
+	title := strings.TrimSpace(r.Body.Title)
+	if n := utf8.RuneCountInString(title); n < 1 || n > maxTitle {
+		return api.Started{}, fmt.Errorf("title has %d characters and must have 1 to %d; name the task in a few words", n, maxTitle)
+	}
+	d.owners.Beat(r.Body.Owner)
+	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options))
+	log.Printf("session %.8s started: %q", t.ID, title)
+	d.saveRecords()
+	return api.Started{Session: t.ID, ViewerKey: d.key}, nil
+}
+
+func (d *daemon) heartbeat(_ context.Context, r *api.Request[api.Owner]) (api.None, error) {
+	d.owners.Beat(r.Body.ID)
+	return api.None{}, nil
+}
+
+func (d *daemon) goodbye(_ context.Context, r *api.Request[api.Owner]) (api.None, error) {
+	d.end(session.OwnerShutDown, func(t *task) bool { return t.Owner == r.Body.ID })
+	return api.None{}, nil
+}
+
+func (d *daemon) endSession(_ context.Context, c *call, _ api.None) (api.Reply, error) {
+	d.end(session.Finished, func(t *task) bool { return t == c.task }).Wait()
+	return api.TextReply("session ended"), nil
+}
+
+func (d *daemon) end(reason session.Reason, match func(*task) bool) *sync.WaitGroup {
+	return d.cleanUp(d.sessions.End(reason, match))
+}
+
+// cleanUp ends the commands and screens of ended sessions. The group that it returns does not wait for
+// a screen that is being watched.
+func (d *daemon) cleanUp(ended []*task) *sync.WaitGroup {
+	var done sync.WaitGroup
+	for _, t := range ended {
+		log.Printf("session %.8s: %v", t.ID, context.Cause(t.Context()))
+		done.Add(1)
+		d.closing.Go(func() {
+			release := sync.OnceFunc(done.Done)
+			defer release()
+			t.State.commands.Kill()
+			for s := t.State.screen.Load(); s != nil && d.viewer.Watched(s.Number); {
+				release()
+				time.Sleep(200 * time.Millisecond)
+			}
+			d.closeScreen(t)
+			release()
+			d.saveRecords()
+			debug.FreeOSMemory()
+		})
+	}
+	return &done
+}
+
+// records is the stored list of session ids, by which a later run can say why each ended.
+type records struct {
+	Sessions []session.Record `json:"sessions"`
+}
+
+var recordsFile = store.File[records]{Path: store.Path("sessions.json"), Version: 1}
+
+func loadRecords() []session.Record { return recordsFile.Load().Sessions }
+
+func (d *daemon) saveRecords() {
+	d.saving.Lock()
+	defer d.saving.Unlock()
+	if err := recordsFile.Save(records{d.sessions.Records()}); err != nil {
+		log.Print(err) // only the wording of a later error depends on it
+	}
+}

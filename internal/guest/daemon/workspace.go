@@ -1,0 +1,114 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/files"
+	"computer-mcp/internal/guest/proc"
+	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/store"
+)
+
+// SessionVariable gives programs in the computer the id of the session that started them.
+const SessionVariable = "COMPUTER_SESSION"
+
+// workspace is what a session has in the computer.
+type workspace struct {
+	config   api.SessionConfig
+	cwd      atomic.Pointer[string]
+	commands proc.Group
+
+	opening sync.Mutex // held while the screen is checked, opened or closed
+	screen  atomic.Pointer[screen.Screen]
+}
+
+func newWorkspace(config api.SessionConfig) *workspace {
+	w := &workspace{config: config}
+	w.cwd.Store(new(api.Home))
+	return w
+}
+
+func (w *workspace) place() files.Place {
+	return files.Place{Home: api.Home, Cwd: *w.cwd.Load(), MaxShortSide: w.config.MaxShortSide}
+}
+
+// environment is that of the session's commands.
+func environment(t *task) []string {
+	if s := t.State.screen.Load(); s != nil {
+		return s.Env
+	}
+	return append(os.Environ(), "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID)
+}
+
+// ensureScreen returns the session's live screen, which it opens or reopens if need be.
+func (d *daemon) ensureScreen(c *call) (*screen.Screen, error) {
+	w := c.State
+	w.opening.Lock()
+	defer w.opening.Unlock()
+	old := w.screen.Load()
+	if old != nil && old.Alive() {
+		return old, nil
+	}
+	if old != nil {
+		w.screen.Store(nil)
+		old.Close()
+	}
+	number, err := d.sessions.Claim(c.task)
+	if err != nil {
+		return nil, err
+	}
+	// The session's context, not the call's: another call may be waiting for this same screen.
+	s, err := screen.Open(c.Context(), screen.Config{
+		Number: number, Size: image.Pt(w.config.ScreenWidth, w.config.ScreenHeight), MaxShortSide: w.config.MaxShortSide,
+		Env: environment(c.task), Profile: store.Path(fmt.Sprintf("browser/screen-%d", number)),
+	})
+	if err != nil {
+		d.sessions.Release(c.task)
+		return nil, err
+	}
+	w.screen.Store(s)
+	if old != nil {
+		c.reopened = true
+	} else {
+		c.opened = &api.ScreenOpened{Screen: number, PageOpen: d.viewer.PageOpen()}
+	}
+	return s, nil
+}
+
+func (d *daemon) closeScreen(t *task) {
+	t.State.opening.Lock()
+	defer t.State.opening.Unlock()
+	if s := t.State.screen.Swap(nil); s != nil {
+		s.Close()
+	}
+	d.sessions.Release(t)
+}
+
+// Screen returns the screen in a slot, or nil.
+func (d *daemon) Screen(number int) *screen.Screen {
+	if t := d.sessions.Holder(number); t != nil {
+		return t.State.screen.Load()
+	}
+	return nil
+}
+
+func (d *daemon) openBrowser(ctx context.Context, r *api.Request[api.OpenBrowser]) (api.None, error) {
+	s := d.Screen(r.Body.Screen)
+	if s == nil {
+		t, leave, err := d.sessions.Enter(r.Session)
+		if err != nil {
+			return api.None{}, err
+		}
+		defer leave()
+		if s, err = d.ensureScreen(&call{task: t}); err != nil {
+			return api.None{}, err
+		}
+	}
+	return api.None{}, s.Browse(ctx, r.Body.URLs)
+}

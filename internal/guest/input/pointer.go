@@ -1,0 +1,65 @@
+package input
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+)
+
+// Button is X's number for a pointer button. A wheel's notch is a click of a button too.
+type Button = byte
+
+// The buttons.
+const (
+	Left Button = iota + 1
+	Middle
+	Right
+	WheelUp
+	WheelDown
+	WheelLeft
+	WheelRight
+)
+
+const (
+	dragSteps = 12
+	// dragPace is a little over a frame, since pages see at most one pointer move a frame.
+	dragPace = 18 * time.Millisecond
+)
+
+// Move takes the pointer to a point: at once, or in steps while a button is down, since applications
+// begin a drag only after several moves.
+func (d *Devices) Move(ctx context.Context, to image.Point) error {
+	if len(d.buttons) == 0 {
+		d.display.MovePointer(to)
+		return nil
+	}
+	from, _, err := d.display.Pointer()
+	for step := 1; step <= dragSteps && err == nil; step++ {
+		d.display.MovePointer(from.Add(to.Sub(from).Mul(step).Div(dragSteps)))
+		err = Pause(ctx, dragPace)
+	}
+	if err != nil {
+		return err
+	}
+	// A drop target hears of the pointer on one move and accepts it on the next.
+	d.display.MovePointer(to)
+	return Pause(ctx, 2*dragPace)
+}
+
+// SetButton presses or releases a button. It stays down across calls until it is released.
+func (d *Devices) SetButton(button Button, down bool) {
+	d.buttons = slices.DeleteFunc(d.buttons, func(held Button) bool { return held == button })
+	if down {
+		d.buttons = append(d.buttons, button)
+	}
+	d.display.SetButton(button, down)
+}
+
+// Click presses and releases a button count times.
+func (d *Devices) Click(button Button, count int) {
+	for range count {
+		d.SetButton(button, true)
+		d.SetButton(button, false)
+	}
+}

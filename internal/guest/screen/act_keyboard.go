@@ -1,0 +1,53 @@
+package screen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/display"
+	"computer-mcp/internal/guest/input"
+)
+
+func (planner) typeText(a api.Action) (step, error) {
+	if a.Text == "" {
+		return step{}, errors.New("needs text")
+	}
+	keys, err := input.ParseText(a.Text)
+	return step{sends: true, grace: typingGrace, typed: len(keys), run: func(ctx context.Context, b *batch) error {
+		return b.devices.Type(ctx, keys)
+	}}, err
+}
+
+func (planner) key(a api.Action) (step, error) {
+	name := cmp.Or(a.Key, a.Text)
+	if name == "" {
+		return step{}, errors.New("needs key, such as enter or ctrl+s")
+	}
+	chord, badKey := input.ParseChord(name, a.Modifiers)
+	hold, badHold := number("ms", a.MS, 0, 0, maxWaitMS)
+	s := step{sends: true, blind: true, run: func(ctx context.Context, b *batch) error {
+		return b.devices.Press(ctx, chord, time.Duration(hold)*time.Millisecond)
+	}}
+	if chord.Edits() {
+		s.grace = typingGrace
+	}
+	return s, cmp.Or(badKey, badHold)
+}
+
+func (planner) setClipboard(a api.Action) (step, error) {
+	if len(a.Text) > display.MaxClipboard {
+		return step{}, fmt.Errorf("text is %d bytes and the clipboard takes %d; use write_file", len(a.Text), display.MaxClipboard)
+	}
+	return step{sends: true, run: func(_ context.Context, b *batch) error { return b.Display.SetClipboard(a.Text) }}, nil
+}
+
+func (planner) wait(a api.Action) (step, error) {
+	ms, err := number("ms", a.MS, 350, 0, maxWaitMS)
+	return step{run: func(ctx context.Context, _ *batch) error {
+		return input.Pause(ctx, time.Duration(ms)*time.Millisecond)
+	}}, err
+}

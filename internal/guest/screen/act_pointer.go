@@ -1,0 +1,118 @@
+package screen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"time"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/input"
+)
+
+var (
+	buttons = map[string]input.Button{"": input.Left, "left": input.Left, "middle": input.Middle, "right": input.Right}
+	wheels  = map[string]input.Button{"up": input.WheelUp, "down": input.WheelDown, "left": input.WheelLeft, "right": input.WheelRight}
+)
+
+// aim takes the pointer to where an action happens.
+type aim func(context.Context, *batch) error
+
+func (p planner) point(x, y *int, fields string) (aim, error) {
+	if x == nil || y == nil {
+		return nil, fmt.Errorf("needs both %s", fields)
+	}
+	at := image.Pt(*x, *y)
+	if !at.In(image.Rectangle{Max: p.view}) {
+		return nil, fmt.Errorf("(%d,%d) is outside the %dx%d screen; use the pixels of the latest screenshot", at.X, at.Y, p.view.X, p.view.Y)
+	}
+	return func(ctx context.Context, b *batch) error { return b.devices.Move(ctx, b.toScreen(at)) }, nil
+}
+
+// pointerStep aims, holds the action's modifiers, and runs then with its button. Unless the place is
+// required, an action without one happens where the pointer is.
+func (p planner) pointerStep(a api.Action, required bool, then func(context.Context, *batch, input.Button) error) (step, error) {
+	button, ok := buttons[a.Button]
+	if !ok {
+		return step{}, fmt.Errorf("button is %.40q and must be left, right or middle", a.Button)
+	}
+	modifiers, err := input.ParseModifiers(a.Modifiers)
+	goThere := aim(func(context.Context, *batch) error { return nil })
+	if err == nil && (required || a.X != nil || a.Y != nil) {
+		goThere, err = p.point(a.X, a.Y, "x and y")
+	}
+	return step{sends: true, blind: true, run: func(ctx context.Context, b *batch) error {
+		if err := goThere(ctx, b); err != nil {
+			return err
+		}
+		return b.devices.Holding(ctx, modifiers, func() error { return then(ctx, b, button) })
+	}}, err
+}
+
+func (p planner) click(a api.Action) (step, error) {
+	count, badCount := number("count", a.Count, 1, 1, 3)
+	if a.Double {
+		count = max(count, 2)
+	}
+	s, err := p.pointerStep(a, true, func(_ context.Context, b *batch, button input.Button) error {
+		b.devices.Click(button, count)
+		return nil
+	})
+	s.extra = count - 1
+	return s, cmp.Or(err, badCount)
+}
+
+func (p planner) move(a api.Action) (step, error) {
+	return p.pointerStep(a, true, func(context.Context, *batch, input.Button) error { return nil })
+}
+
+func (p planner) button(a api.Action) (step, error) {
+	return p.pointerStep(a, false, func(_ context.Context, b *batch, button input.Button) error {
+		b.devices.SetButton(button, a.Kind == "down")
+		return nil
+	})
+}
+
+func (p planner) drag(a api.Action) (step, error) {
+	goOn, badEnd := p.point(a.ToX, a.ToY, "to_x and to_y")
+	s, err := p.pointerStep(a, true, func(ctx context.Context, b *batch, button input.Button) error {
+		b.devices.SetButton(button, true)
+		defer b.devices.SetButton(button, false)
+		if err := input.Pause(ctx, 40*time.Millisecond); err != nil {
+			return err
+		}
+		return goOn(ctx, b)
+	})
+	return s, cmp.Or(err, badEnd)
+}
+
+func (p planner) scroll(a api.Action) (step, error) {
+	wheel, ok := wheels[a.Direction]
+	if !ok {
+		return step{}, fmt.Errorf("direction is %.40q and must be up, down, left or right", a.Direction)
+	}
+	amount, badAmount := number("amount", a.Amount, 3, 1, 20)
+	s, err := p.pointerStep(a, false, func(_ context.Context, b *batch, _ input.Button) error {
+		if a.X == nil {
+			b.pointAtContent()
+		}
+		b.devices.Click(wheel, amount)
+		return nil
+	})
+	return s, cmp.Or(err, badAmount)
+}
+
+// pointAtContent moves the pointer to the middle of the active window if it is outside it or on its
+// toolbars, where a wheel would do nothing or switch tabs.
+func (b *batch) pointAtContent() {
+	const toolbars = 90
+	window := b.Display.Active()
+	content := window.Bounds.Intersect(image.Rectangle{Max: b.Display.Size()})
+	if window.Role == "browser" {
+		content.Min.Y += toolbars
+	}
+	if at, _, _ := b.Display.Pointer(); !content.Empty() && !at.In(content) {
+		b.Display.MovePointer(content.Min.Add(content.Size().Div(2)))
+	}
+}

@@ -1,0 +1,98 @@
+package screen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"computer-mcp/internal/guest/browser"
+	"computer-mcp/internal/guest/display"
+)
+
+// browser returns the screen's browser if it is running.
+func (s *Screen) browser() *browser.Browser {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.chromium == nil || !s.chromium.Alive() {
+		return nil
+	}
+	return s.chromium
+}
+
+// ensureBrowser returns the screen's browser, and starts it if need be.
+func (s *Screen) ensureBrowser(ctx context.Context) (*browser.Browser, error) {
+	release, err := acquire(ctx, s.launching)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if b := s.browser(); b != nil {
+		return b, nil
+	}
+	if s.chromium != nil {
+		s.chromium.Close() // its remains would hold the profile and the port
+	}
+	b, err := browser.Launch(ctx, browser.Config{Screen: s.Number, Env: s.Env, Profile: s.config.Profile, Scratch: s.Scratch(), Group: &s.Group})
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.chromium = b
+	return b, nil
+}
+
+// Browse opens each address in a tab, or with none makes sure that the browser has a window. It serves
+// programs in the computer, so it does not wait its turn for input.
+func (s *Screen) Browse(ctx context.Context, urls []string) error {
+	chromium, err := s.ensureBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	if len(urls) == 0 {
+		for _, w := range s.Display.Windows() {
+			if showsTabs(chromium, w) {
+				s.Display.Raise(w)
+				return nil
+			}
+		}
+		urls = []string{""}
+	}
+	for _, url := range urls {
+		if err := openTab(ctx, chromium, url); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func openTab(ctx context.Context, chromium *browser.Browser, url string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, 20*time.Second, errors.New("it does not answer"))
+	defer cancel()
+	if err := chromium.Open(ctx, cmp.Or(url, "about:blank")); err != nil {
+		return fmt.Errorf("the browser did not open a tab (%w); try again, and if it is stuck end it from shell with `kill -9 %d`", err, chromium.PID())
+	}
+	return nil
+}
+
+// browse shows an address in a new tab, in front.
+func (b *batch) browse(ctx context.Context, url string) error {
+	running := b.browser()
+	chromium, err := b.ensureBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	if chromium != running || b.loading == nil {
+		b.watch(chromium)
+	}
+	if err := openTab(ctx, chromium, url); err != nil {
+		return err
+	}
+	isMain := func(w display.Window) bool { return w.PID == chromium.PID() && w.Role == "browser" }
+	if !poll(ctx, windowLimit, func() bool { return b.raise(ctx, isMain) }) {
+		return cmp.Or(context.Cause(ctx), errors.New("the browser showed no window; observe, then try again"))
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package screen
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"computer-mcp/internal/guest/browser"
+	"computer-mcp/internal/guest/display"
+)
+
+// front is what has the keyboard: a window and, if that is the browser's, the tab that it shows.
+type front struct {
+	window display.Window
+	tab    *browser.Tab
+}
+
+func (s *Screen) front(ctx context.Context) front {
+	f := front{window: s.Display.Active()}
+	if b := s.browser(); b != nil && showsTabs(b, f.window) {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		f.tab, _ = b.Front(ctx, f.window.Bounds, f.window.Title)
+	}
+	return f
+}
+
+// showsTabs tells a browser's page windows from its file choosers and other dialogs.
+func showsTabs(b *browser.Browser, w display.Window) bool {
+	return w.PID == b.PID() && (w.Role == "browser" || w.Role == "pop-up")
+}
+
+// title asks DevTools about a page, since the X title lags behind it.
+func (f front) title() string {
+	if f.tab == nil || f.tab.Title == "" {
+		return f.window.Title
+	}
+	return f.tab.Title + " - Chromium"
+}
+
+func (f front) notes() []string {
+	switch {
+	case f.tab == nil:
+	case f.tab.Dialog != nil:
+		return []string{fmt.Sprintf("A JavaScript %s dialog is open: %q. The page waits for it: key enter accepts, key escape dismisses.",
+			f.tab.Dialog.Type, shorten(f.tab.Dialog.Message, 500))}
+	case f.tab.Crashed:
+		return []string{"This tab has crashed; key f5 reloads it."}
+	}
+	return nil
+}
