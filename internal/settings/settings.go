@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,6 +18,17 @@ type Settings struct {
 
 // New returns settings that ask lookup for a name such as "SCREEN_SIZE". An empty answer means the default.
 func New(lookup func(name string) string) Settings { return Settings{lookup: lookup} }
+
+// Check returns an error that names every bad value.
+func (s Settings) Check() error {
+	var errs [5]error
+	_, errs[0] = s.Name()
+	_, errs[1] = s.Build()
+	_, errs[2] = s.Container()
+	_, errs[3] = s.Session()
+	_, errs[4] = s.Open()
+	return errors.Join(errs[:]...)
+}
 
 // Flag returns the setting's command-line flag, without the leading dashes.
 func (s Setting) Flag() string { return strings.ToLower(strings.ReplaceAll(s.Name, "_", "-")) }

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"computer-mcp/docker"
+	"computer-mcp/internal/settings"
+)
+
+type setupCommand struct {
+	Rebuild bool `help:"Build again with Debian's current security updates, or pull again."`
+}
+
+func (c setupCommand) Run(ctx context.Context, given lookup) error {
+	s := settings.New(given)
+	if err := s.Check(); err != nil {
+		return err
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("cannot find this program's own path: %w", err)
+	}
+	image, err := prepare(ctx, docker.New(s), c.Rebuild)
+	if err != nil {
+		return err
+	}
+	// Clients pass few variables on, so the settings go into the command.
+	fmt.Printf("The image %s is ready. Add the server to your MCP client:\n\n%s",
+		image, clientConfigurations(program, given.flags(), runtime.GOOS))
+	return nil
+}
+
+// prepare gets the image, with progress on stderr.
+func prepare(ctx context.Context, computer *docker.Computer, rebuild bool) (string, error) {
+	show, finish := progressOn(os.Stderr)
+	defer finish()
+	image, err := computer.Prepare(ctx, rebuild, show)
+	if err != nil && ctx.Err() != nil {
+		return "", errors.New("interrupted; run this again to go on from the last finished step")
+	}
+	return image, err
+}

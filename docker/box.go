@@ -1,0 +1,69 @@
+package docker
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
+)
+
+// nameLabel marks the containers, networks and volumes that we made, and holds the computer's name. Images
+// do not carry it, so a container that someone else runs from our image is not taken for ours.
+const nameLabel = "computer-mcp.name"
+
+func labels(name string) map[string]string { return map[string]string{nameLabel: name} }
+
+// box is a container that we made, as the engine last described it.
+type box struct{ container.InspectResponse }
+
+// inspect returns our container, nil if there is none, or an error if the name is someone else's.
+func (e *engine) inspect(ctx context.Context, name string) (*box, error) {
+	found, err := e.ContainerInspect(ctx, name)
+	if errdefs.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, e.failed("looking for the container "+name, err)
+	}
+	b := &box{found}
+	if b.name() != name { // the engine took the name for the start of an id
+		return nil, nil
+	}
+	if b.Config == nil || b.Config.Labels[nameLabel] != name {
+		return nil, notOurs("container", name)
+	}
+	return b, nil
+}
+
+func notOurs(kind, name string) error {
+	return fmt.Errorf("a %s named %s exists that computer-mcp did not make, so it is left alone; "+
+		"set %sNAME to another name, or remove that %s", kind, name, settings.Prefix, kind)
+}
+
+func (b *box) name() string { return strings.TrimPrefix(b.Name, "/") }
+
+func (b *box) neverRan() bool { return b.State.Status == container.StateCreated }
+
+// checkRunning returns an error unless the container can take an exec. A nil box is a missing container.
+func (b *box) checkRunning() error {
+	switch {
+	case b == nil:
+		return api.ErrNotRunning
+	case b.State.Paused:
+		return fmt.Errorf("the computer is paused; resume it with `docker unpause %s`", b.name())
+	case b.State.Running:
+		return nil
+	case b.State.ExitCode != 0:
+		return fmt.Errorf("%w (it ended with code %d; `docker logs %s` may say why)", api.ErrNotRunning, b.State.ExitCode, b.name())
+	}
+	return api.ErrNotRunning
+}
+
+func (b *box) remakeAdvice() string {
+	return fmt.Sprintf("`docker rm -f %s` lets the next start make a new container with the same home folder", b.name())
+}

@@ -1,0 +1,101 @@
+package docker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/mount"
+	"github.com/docker/docker/api/types/network"
+	"github.com/docker/docker/api/types/system"
+	"github.com/docker/docker/api/types/volume"
+
+	"computer-mcp/docker/internal/seccomp"
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
+)
+
+const (
+	maxProcesses = 8192
+	sharedMemory = 2 << 30
+)
+
+// capabilities are those that sudo and apt need. Chromium's sandbox gets its own in a user namespace.
+var capabilities = []string{"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETGID", "SETUID"}
+
+// errRaced means that another server is changing the container, so its state must be read again.
+var errRaced = errors.New("another process is changing the container")
+
+// plan is all that varies between containers.
+type plan struct {
+	name  string
+	image string
+	settings.Container
+}
+
+func homeVolume(name string) string { return name + "-home" }
+
+// create makes the container, and its volume and network if they are missing. It returns the engine's warnings.
+func (e *engine) create(ctx context.Context, p plan) ([]string, error) {
+	info, err := e.Info(ctx)
+	if err != nil {
+		return nil, e.failed("reading the engine's size", err)
+	}
+	networkID, err := e.ensureNetwork(ctx, p.name)
+	if err != nil {
+		return nil, err
+	}
+	_, err = e.VolumeCreate(ctx, volume.CreateOptions{Name: homeVolume(p.name), Labels: labels(p.name)})
+	if err != nil && !errdefs.IsConflict(err) {
+		return nil, e.failed("making the volume "+homeVolume(p.name), err)
+	}
+	config, host := p.configure()
+	var warnings []string
+	host.Resources, warnings = p.limits(info)
+	joined := &network.NetworkingConfig{EndpointsConfig: map[string]*network.EndpointSettings{p.name: {NetworkID: networkID}}}
+	made, err := e.ContainerCreate(ctx, config, host, joined, nil, p.name)
+	switch {
+	case err == nil:
+		return append(warnings, made.Warnings...), nil
+	case errdefs.IsConflict(err), mentions(err.Error(), "already in use"):
+		return nil, fmt.Errorf("%w: %w", errRaced, err)
+	}
+	return nil, e.failed("making the container "+p.name, err)
+}
+
+func (p plan) configure() (*container.Config, *container.HostConfig) {
+	exposed, bindings := publish(p.PortBase)
+	config := &container.Config{
+		Image:        p.image,
+		Hostname:     "computer",
+		Env:          []string{"TZ=" + hostZone()},
+		Labels:       labels(p.name),
+		ExposedPorts: exposed,
+	}
+	return config, &container.HostConfig{
+		NetworkMode:  container.NetworkMode(p.name),
+		PortBindings: bindings,
+		Mounts:       []mount.Mount{{Type: mount.TypeVolume, Source: homeVolume(p.name), Target: api.Home}},
+		CapDrop:      []string{"ALL"},
+		CapAdd:       capabilities,
+		SecurityOpt:  []string{"seccomp=" + seccomp.Profile},
+		IpcMode:      container.IPCModePrivate,
+		ShmSize:      sharedMemory,
+		LogConfig:    container.LogConfig{Type: "json-file", Config: map[string]string{"max-size": "10m", "max-file": "3"}},
+	}
+}
+
+// limits fits the settings to the engine, which drops a memory or process limit that it cannot apply but
+// refuses such a processor limit.
+func (p plan) limits(info system.Info) (container.Resources, []string) {
+	memory := cmp.Or(p.Memory, info.MemTotal/4*3)
+	limits := container.Resources{Memory: memory, MemorySwap: memory, PidsLimit: new(int64(maxProcesses))}
+	if p.CPUs > 0 && !info.CPUCfsQuota {
+		return limits, []string{"This engine cannot limit processors, so " + settings.Prefix + "CPUS has no effect."}
+	}
+	limits.NanoCPUs = int64(min(p.CPUs, float64(info.NCPU)) * 1e9)
+	return limits, nil
+}

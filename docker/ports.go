@@ -1,0 +1,88 @@
+package docker
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/docker/go-connections/nat"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
+)
+
+const (
+	loopback   = "127.0.0.1"
+	portStride = 20
+	portRanges = 100
+)
+
+// containerPort is the viewer's port for offset 0, and otherwise that screen's VNC port.
+func containerPort(offset int) nat.Port {
+	return nat.Port(strconv.Itoa(api.ViewerPort+offset) + "/tcp")
+}
+
+func publish(base int) (nat.PortSet, nat.PortMap) {
+	exposed, bindings := nat.PortSet{}, nat.PortMap{}
+	for offset := range api.MaxScreens + 1 {
+		exposed[containerPort(offset)] = struct{}{}
+		bindings[containerPort(offset)] = []nat.PortBinding{{HostIP: loopback, HostPort: strconv.Itoa(base + offset)}}
+	}
+	return exposed, bindings
+}
+
+// portBase returns the first host port that the container was made with, or 0.
+func (b *box) portBase() int {
+	bindings := b.HostConfig.PortBindings[containerPort(0)]
+	if len(bindings) == 0 {
+		return 0
+	}
+	base, _ := strconv.Atoi(bindings[0].HostPort)
+	return base
+}
+
+// freePorts returns the first range from wanted on that the engine has not refused. For a local engine it
+// also tries the ports itself, because one in a virtual machine may not notice that the host's are taken.
+func (e *engine) freePorts(ctx context.Context, wanted int, refused []int) (int, error) {
+	base := wanted
+	for range portRanges {
+		if !slices.Contains(refused, base) && (!e.endpoint.local() || rangeIsFree(ctx, base)) {
+			return base, nil
+		}
+		if base += portStride; base > settings.MaxPortBase {
+			base = api.ViewerPort
+		}
+	}
+	return 0, fmt.Errorf("found no %d free ports in a row from %d on; set %sPORT_BASE to the start of a free range",
+		api.MaxScreens+1, wanted, settings.Prefix)
+}
+
+func rangeIsFree(ctx context.Context, base int) bool {
+	for offset := range api.MaxScreens + 1 {
+		if !portIsFree(ctx, base+offset) {
+			return false
+		}
+	}
+	return true
+}
+
+// portIsFree tries several times, since another server may be trying the same port at this moment.
+func portIsFree(ctx context.Context, port int) bool {
+	for range 4 {
+		if l, err := new(net.ListenConfig).Listen(ctx, "tcp4", net.JoinHostPort(loopback, strconv.Itoa(port))); err == nil {
+			_ = l.Close()
+			return true
+		}
+		time.Sleep(rand.N(10 * time.Millisecond))
+	}
+	return false
+}
+
+// portTaken recognises the words of Docker, Docker Desktop and Podman.
+func portTaken(err error) bool {
+	return err != nil && mentions(err.Error(), "address already in use", "port is already allocated", "ports are not available")
+}
