@@ -4,40 +4,56 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-answers() { have docker && timeout_or_plain docker version >/dev/null 2>&1; }
+PATH=$PATH:/usr/sbin:/sbin
+log=/var/log/dockerd.log
 
-timeout_or_plain() { if have timeout; then timeout 10 "$@"; else "$@"; fi; }
+ask() { if have timeout; then timeout 10 docker version; else docker version; fi; }
+
+answers() { ask >/dev/null 2>&1; }
 
 # forget_dead PIDFILE NAME removes a pid file whose process is gone. After a kill the number may belong
-# to another process, and dockerd would refuse to start.
+# to a zombie or to another process, and dockerd would refuse to start.
 forget_dead() {
   [ -f "$1" ] || return 0
-  [ "$(ps -o comm= -o state= -p "$(cat "$1")" 2>/dev/null | awk '$2 != "Z" { print $1 }')" = "$2" ] || rm -f "$1"
+  grep -qs "^[0-9]* ($2) [^Z]" "/proc/$(cat "$1")/stat" || rm -f "$1"
+}
+
+start_dockerd() {
+  forget_dead /var/run/docker.pid dockerd
+  forget_dead /var/run/docker/containerd/containerd.pid containerd
+  [ -f /var/run/docker.pid ] || (cd / && setsid -f dockerd </dev/null >>"$log" 2>&1)
 }
 
 answers && exit 0
 
-[ -z "${DOCKER_HOST:-}${DOCKER_CONTEXT:-}" ] ||
-  die "The engine chosen by DOCKER_HOST or DOCKER_CONTEXT does not answer. Start it, or unset the variable."
+case $(ask 2>&1 || true) in *"permission denied"*)
+  die "This user has no permission to use the Docker engine. Run: sudo usermod -aG docker $(id -un), and log in again." ;;
+esac
+[ -z "${DOCKER_HOST:-}" ] ||
+  die "The engine at $DOCKER_HOST, chosen by DOCKER_HOST, does not answer. Start it, or unset the variable."
+context=${DOCKER_CONTEXT:-$(docker context show 2>/dev/null || echo default)}
+[ "$context" = default ] ||
+  die "The engine of the Docker context $context does not answer. Start it, or choose another context."
 can_install ||
   die "No Docker engine answers. Install and start Docker Desktop, Docker Engine, Colima, OrbStack or Podman, with the docker command, and run this again."
 
 say "No Docker engine answers: starting one."
 need dockerd docker.io iptables apparmor
 need docker docker-cli
-need ps procps
 
 if [ -d /run/systemd/system ]; then
   systemctl start docker
-else
-  forget_dead /var/run/docker.pid dockerd
-  forget_dead /var/run/docker/containerd/containerd.pid containerd
-  [ -f /var/run/docker.pid ] || setsid -f dockerd </dev/null >>/var/log/dockerd.log 2>&1
+  answers || die "The docker service does not answer. See: journalctl -u docker"
+  exit 0
 fi
 
-for _ in $(seq 120); do
-  answers && exit 0
-  sleep 0.5
+# An earlier dockerd may still be shutting down, so starting is tried more than once.
+for _ in 1 2 3 4 5 6; do
+  start_dockerd
+  for _ in $(seq 30); do
+    answers && exit 0
+    sleep 0.5
+  done
 done
-tail -n 20 /var/log/dockerd.log >&2 || true
-die "dockerd did not answer within a minute."
+tail -n 20 "$log" >&2 || true
+die "dockerd does not answer. Its log is $log."

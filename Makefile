@@ -1,0 +1,33 @@
+# Every target needs only Go and make. The scripts get the rest, or say what to install.
+BINARY := bin/computer-mcp
+WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
+
+.PHONY: build image demo test lint unit e2e bench clean
+.NOTPARALLEL:
+
+build:
+	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/computer-mcp
+
+image: build
+	$(WITH_ENGINE) $(BINARY) setup
+
+demo: build
+	$(WITH_ENGINE) $(BINARY) demo
+
+test: lint unit e2e
+
+lint:
+	scripts/lint.sh
+
+# The tests of docker/ use the engine, which Go's test cache cannot see.
+unit:
+	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 10m $$(go list ./... | grep -v /e2e)
+
+e2e: image
+	$(WITH_ENGINE) go test -count=1 -timeout 30m ./e2e/...
+
+bench: image
+	$(WITH_ENGINE) go run ./bench
+
+clean:
+	rm -rf bin dist .tools node_modules computer-mcp-demo.*

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Runs the linters for Go, shell and JavaScript, and installs those that are missing.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/lib.sh
+. scripts/lib.sh
+
+golangci_version=2.12.2
+
+lint_go() {
+  # The linter can only read code for a Go as old as the one that built it.
+  local home
+  home=${XDG_CACHE_HOME:-$HOME/.cache}/computer-mcp/golangci-lint-$golangci_version-$(go_version)
+  [ -x "$home/bin/golangci-lint" ] || install_golangci "$home"
+  GOOS=linux "$home/bin/golangci-lint" run ./...
+}
+
+install_golangci() {
+  say "Installing golangci-lint $golangci_version into $1"
+  mkdir -p "$(dirname "$1")"
+  # A built package takes seconds, where compiling takes minutes.
+  if have micromamba && micromamba create -q -y -p "$1" -c conda-forge "golangci-lint=$golangci_version" >&2; then
+    return
+  fi
+  GOBIN=$1/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+}
+
+lint_shell() {
+  need shellcheck shellcheck
+  { echo scripts/lib.sh; grep -rlE '^#!.*[/ ](ba)?sh$' scripts .ci image; } | xargs shellcheck
+}
+
+lint_javascript() {
+  need npm nodejs npm
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error >&2
+  npm run --silent lint
+}
+
+lint_go
+lint_shell
+lint_javascript
