@@ -32,7 +32,7 @@ func (c *Conn) write(ctx context.Context, message any) {
 }
 
 // plain strips a tool result of its MarshalJSON method, whose output encoding/json would scan and copy again.
-// That takes ten times as long as encoding a screenshot once.
+// For a screenshot that takes several times as long as the encoding itself.
 func plain(message any) any {
 	type bareResult mcp.CallToolResult
 	type bareResponse mcp.JSONRPCResponse
