@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+)
+
+const warmUpRounds = 3
+
+// sampler does the work once and returns the time of the part that counts.
+type sampler func() time.Duration
+
+type samples []time.Duration
+
+// interleave takes turns, so that the machine's noise falls on both sides alike.
+func interleave(rounds int, call, baseline sampler) (ours, theirs samples) {
+	for range warmUpRounds + rounds {
+		ours, theirs = append(ours, call()), append(theirs, baseline())
+	}
+	return ours[warmUpRounds:], theirs[warmUpRounds:]
+}
+
+// percentile is by nearest rank.
+func (s samples) percentile(p int) time.Duration {
+	return slices.Sorted(slices.Values(s))[(len(s)*p+99)/100-1]
+}
+
+func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+
+func timed(work func()) time.Duration {
+	began := time.Now()
+	work()
+	return time.Since(began)
+}
+
+// timedInside times a command by the container's clock, which leaves out the cost of getting there.
+func (r rig) timedInside(command string) time.Duration {
+	out := r.session.Shell("began=${EPOCHREALTIME/./}; " + command + " >&2 && echo $((${EPOCHREALTIME/./} - began))")
+	microseconds, err := strconv.Atoi(out)
+	if err != nil {
+		r.t.Fatalf("timing %s: %v", command, err)
+	}
+	return time.Duration(microseconds) * time.Microsecond
+}
+
+// install adds a baseline's Debian package to the benchmark's container.
+func (r rig) install(name string) {
+	r.session.Shell("dpkg -s " + name + " || { sudo apt-get update -qq && sudo apt-get install -qq --no-install-recommends " + name + "; }")
+}
