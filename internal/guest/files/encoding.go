@@ -66,7 +66,8 @@ func countNonASCII(content io.Reader) (valid, invalid int, err error) {
 	r := bufio.NewReaderSize(content, 32<<10)
 	for {
 		block, err := r.Peek(r.Size())
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return 0, 0, err
 		}
 		i := 0
@@ -75,7 +76,7 @@ func countNonASCII(content io.Reader) (valid, invalid int, err error) {
 				i++
 				continue
 			}
-			if !utf8.FullRune(block[i:]) && (err == nil || valid > 0) {
+			if !utf8.FullRune(block[i:]) && (!last || valid > 0) {
 				break // the next block has the rest, or a UTF-8 text was cut short
 			}
 			_, size := utf8.DecodeRune(block[i:])
@@ -85,7 +86,7 @@ func countNonASCII(content io.Reader) (valid, invalid int, err error) {
 				invalid++
 			}
 		}
-		if err != nil {
+		if last {
 			return valid, invalid, nil
 		}
 		_, _ = r.Discard(i) // these bytes are buffered

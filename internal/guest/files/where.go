@@ -49,7 +49,8 @@ func notFound(text, old string) error {
 	if n == 0 || n < min(telling, len(wanted)) {
 		return errors.New("old_text was not found, and nothing is close to its start; look at the file with read_file and copy the text exactly")
 	}
-	first := strings.Count(loose[:strings.Index(loose, wanted[:n])], "\n")
+	before, _, _ := strings.Cut(loose, wanted[:n])
+	first := strings.Count(before, "\n")
 	// The line to show is the first that is not as old has it.
 	number, shown := 0, ""
 	expected := strings.Split(old, "\n")[:strings.Count(wanted[:n], "\n")+1]

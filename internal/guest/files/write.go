@@ -79,8 +79,11 @@ func destination(path string) (string, error) {
 			return "", err
 		}
 		target, err := os.Readlink(filepath.Join(dir, name))
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.EINVAL) { // not a link
 			return filepath.Join(dir, name), nil
+		}
+		if err != nil {
+			return "", err
 		}
 		// Not Join: a .. in the target must be taken after the links before it.
 		if path = target; !filepath.IsAbs(target) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"computer-mcp/internal/guest/clip"
@@ -160,7 +161,7 @@ func (c *cleaner) sequence(b byte) bool {
 		c.mode = inIntermediate
 	case current == inEscape && b == '[':
 		c.mode = inControl
-	case current == inEscape && (b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_'):
+	case current == inEscape && strings.IndexByte("]PX^_", b) >= 0:
 		c.mode = inString
 	}
 	return true

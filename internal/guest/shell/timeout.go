@@ -29,7 +29,7 @@ func Timeout(requestedSeconds float64, cfg api.SessionConfig) (time.Duration, er
 	case requestedSeconds >= longest.Seconds():
 		return longest, nil
 	}
-	return max(time.Duration(math.Round(requestedSeconds*1000)), 1) * time.Millisecond, nil
+	return time.Duration(max(math.Round(requestedSeconds*1000), 1)) * time.Millisecond, nil
 }
 
 func seconds(d time.Duration) string {
