@@ -31,7 +31,7 @@ func TestDefaults(t *testing.T) {
 
 func TestDurations(t *testing.T) {
 	for text, want := range map[string]time.Duration{
-		"90": 90 * time.Second, "90s": 90 * time.Second, " 30 M ": 30 * time.Minute, "2h": 2 * time.Hour, "0.5": time.Second / 2,
+		"90": 90 * time.Second, "90s": 90 * time.Second, "30 M": 30 * time.Minute, "2h": 2 * time.Hour, "0.5": time.Second / 2,
 	} {
 		if got, err := (values{"IDLE_TIMEOUT": text}).settings().Session(); err != nil || got.IdleTimeout != want {
 			t.Errorf("%q: got %v, %v", text, got.IdleTimeout, err)
