@@ -31,6 +31,7 @@ type Config struct {
 
 // Browser is a running Chromium. It outlives its last window, so that the next one opens at once.
 type Browser struct {
+	config  Config
 	process *proc.Process
 	conn    *cdp.Conn
 	network network
@@ -99,7 +100,7 @@ func Launch(ctx context.Context, c Config) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{process: process, targets: map[string]*target{}}
+	b := &Browser{config: c, process: process, targets: map[string]*target{}}
 	ctx, cancel := context.WithTimeoutCause(ctx, 30*time.Second, fmt.Errorf("nothing on DevTools port %d after 30 s", Port(c.Screen)))
 	defer cancel()
 	select {
@@ -176,4 +177,5 @@ const closeGrace = 3 * time.Second
 func (b *Browser) Close() {
 	b.process.Stop(closeGrace)
 	b.conn.Close()
+	removeLocks(b.config.Profile)
 }

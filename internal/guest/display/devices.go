@@ -58,3 +58,14 @@ func (d *Display) Keymap() ([][]uint32, error) {
 func (d *Display) Bind(keycode byte, keysym uint32) {
 	xproto.ChangeKeyboardMapping(d.conn, 1, xproto.Keycode(keycode), 2, []xproto.Keysym{xproto.Keysym(keysym), xproto.Keysym(keysym)})
 }
+
+// AnnounceKeymap tells the focused application that the keymap has changed. Chromium does not subscribe to
+// the server's own notice, and without this one would give pages the old key in their key events.
+func (d *Display) AnnounceKeymap() {
+	if window, setup := d.activeID(), xproto.Setup(d.conn); window != 0 {
+		event := xproto.MappingNotifyEvent{
+			Request: xproto.MappingKeyboard, FirstKeycode: setup.MinKeycode, Count: byte(setup.MaxKeycode - setup.MinKeycode + 1),
+		}
+		xproto.SendEvent(d.conn, false, window, 0, string(event.Bytes()))
+	}
+}

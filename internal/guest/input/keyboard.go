@@ -72,6 +72,7 @@ func (d *Devices) prepare(ctx context.Context, l *layout, keys []Keysym) (int, e
 		return 0, errors.New("the keyboard layout has no spare key for this character; use set_clipboard and paste it")
 	}
 	if bound {
+		d.display.AnnounceKeymap()
 		return n, d.read(ctx)
 	}
 	return n, nil

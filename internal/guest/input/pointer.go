@@ -58,7 +58,11 @@ func (d *Devices) SetButton(button Button, down bool) {
 
 // Click presses and releases a button count times.
 func (d *Devices) Click(button Button, count int) {
-	for range count {
+	for i := range count {
+		// Chromium takes presses with one timestamp for one event, not for a double click.
+		if i > 0 && button < WheelUp && d.display.Sync() == nil {
+			time.Sleep(5 * time.Millisecond)
+		}
 		d.SetButton(button, true)
 		d.SetButton(button, false)
 	}

@@ -72,7 +72,7 @@ func (t *Tracker) Input(now time.Time) {
 // Settled notes that the batch's result has come to rest, so none of it is the start of lasting motion.
 func (t *Tracker) Settled() {
 	for i, old := range t.tiles {
-		if !old.first.Before(t.began) {
+		if !old.steady || !old.first.Before(t.began) {
 			t.tiles[i] = tile{}
 		}
 	}
