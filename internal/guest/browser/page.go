@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"time"
 
 	"computer-mcp/internal/guest/cdp"
 )
@@ -78,22 +80,33 @@ func (t *Tab) evaluate(ctx context.Context, expression string, result any) error
 	return reply.into(result)
 }
 
-// afterFrame waits for the next frame, before which the page handles pending input. It then says whether
-// a visible animation that will end soon, and began within the last AGE ms, is running. The timer is for a
-// page that draws no frames, such as one still blocked on its style sheets.
-const afterFrame = `(age => new Promise(done => { requestAnimationFrame(done); setTimeout(done, 250) }).then(() =>
-  document.getAnimations().slice(0, 200).some(a => {
-    const box = a.effect?.target?.getBoundingClientRect();
-    return a.playState === 'running' && a.timeline === document.timeline && a.currentTime <= age &&
-      a.effect.getComputedTiming().endTime - a.currentTime < 2500 &&
-      box?.bottom >= 0 && box.top <= innerHeight;
-  })))`
+// State is how much is going on in a page.
+type State int
 
-// AtRest waits until the page has handled its pending input and begun a frame. It reports whether the page
-// then has no transition running that began in the last ageMS. A blocked page is at rest.
-func (t *Tab) AtRest(ctx context.Context, ageMS int64) bool {
-	var animating bool
-	argument, _ := json.Marshal(ageMS)
-	err := t.evaluate(ctx, afterFrame+"("+string(argument)+")", &animating)
-	return err == nil && !animating || errors.Is(err, errBlocked) || errors.Is(err, cdp.ErrClosed)
+// The states, calmest first.
+const (
+	Resting  State = iota
+	Spinning       // an endless animation has begun
+	Changing       // a transition is under way, or the page is between documents
+)
+
+// afterFrame waits for the next frame, before which the page handles pending input. It then gives the State
+// from the animations in view that began within the last age ms. The timer is for a page that draws no
+// frames, such as one still blocked on its style sheets.
+const afterFrame = `(age => new Promise(done => { requestAnimationFrame(done); setTimeout(done, 250) }).then(() =>
+  Math.max(0, ...document.getAnimations().slice(0, 200).map(a => {
+    const box = a.effect?.target?.getBoundingClientRect();
+    if (a.playState !== 'running' || a.timeline !== document.timeline || a.currentTime > age) return 0;
+    if (!(box?.bottom >= 0 && box.top <= innerHeight)) return 0;
+    return a.effect.getComputedTiming().endTime - a.currentTime < 2500 ? 2 : 1;
+  }))))(%d)`
+
+// AwaitFrame waits until the page has handled its pending input and begun a frame, and returns its state,
+// ignoring animations older than age. A blocked page is resting.
+func (t *Tab) AwaitFrame(ctx context.Context, age time.Duration) (state State) {
+	err := t.evaluate(ctx, fmt.Sprintf(afterFrame, age.Milliseconds()), &state)
+	if err != nil && !errors.Is(err, errBlocked) && !errors.Is(err, cdp.ErrClosed) {
+		return Changing
+	}
+	return state
 }

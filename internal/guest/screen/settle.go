@@ -19,6 +19,8 @@ const (
 	nativeGrace = 150 * time.Millisecond
 	// typingGrace outlasts the usual debounce delays of 250 and 300 ms.
 	typingGrace = 380 * time.Millisecond
+	// spinnerGrace outlasts the frames that a new spinner drops on a busy machine.
+	spinnerGrace = 400 * time.Millisecond
 	// windowGrace lets a new window fill in.
 	windowGrace = 250 * time.Millisecond
 	settleLimit = 3 * time.Second
@@ -118,11 +120,14 @@ func (b *batch) awaitRest(ctx context.Context) error {
 
 		// The question goes out late in the wait, so that it covers the wait, yet in time not to extend it.
 		if ask := due.Add(-stillFor * 2 / 3); handled.Before(ask) && now.After(ask) {
-			if inPage, ok := b.caughtUp(ctx); ok {
+			inPage, state := b.caughtUp(ctx)
+			if state != browser.Changing {
 				handled = time.Now()
-				if !inPage {
-					b.earliest = latest(b.earliest, start.Add(nativeGrace))
-				}
+			}
+			if !inPage {
+				b.earliest = latest(b.earliest, start.Add(nativeGrace))
+			} else if state == browser.Spinning {
+				b.earliest = latest(b.earliest, active.Add(spinnerGrace))
 			}
 			// A slow answer means that the application was at work, and has yet to draw.
 			if time.Since(now) > stillFor/2 {
@@ -138,11 +143,11 @@ func (b *batch) awaitRest(ctx context.Context) error {
 }
 
 // caughtUp waits for the application in front to handle its pending input. It reports whether that is a
-// web page, and whether it is at rest.
-func (b *batch) caughtUp(ctx context.Context) (inPage, atRest bool) {
+// web page, and the page's state.
+func (b *batch) caughtUp(ctx context.Context) (inPage bool, state browser.State) {
 	b.Display.AwaitFocused(ctx)
 	if tab := b.front(ctx).tab; tab != nil {
-		return true, tab.AtRest(ctx, time.Since(b.began).Milliseconds()+100)
+		return true, tab.AwaitFrame(ctx, time.Since(b.began)+100*time.Millisecond)
 	}
-	return false, true
+	return false, browser.Resting
 }
