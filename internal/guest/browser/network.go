@@ -57,11 +57,7 @@ func (n *network) handle(event cdp.Event, isPage bool, targetID string) {
 			n.flights[e.RequestID] = &flight{session: event.Session, frame: e.FrameID, loader: e.LoaderID, started: now}
 		}
 	case "Network.responseReceived", "Network.dataReceived":
-		if e.Response.MimeType == "text/event-stream" || strings.HasPrefix(e.Response.MimeType, "multipart/") {
-			n.land(e.RequestID, now)
-		} else if f := n.flights[e.RequestID]; f != nil {
-			f.heard = now
-		}
+		n.hear(e, now)
 	case "Network.loadingFinished", "Network.loadingFailed":
 		n.land(e.RequestID, now)
 	case "Page.frameStartedLoading":
@@ -105,6 +101,14 @@ func (n *network) polled(e networkEvent, now time.Time) bool {
 		n.polls[address] = poll{count: p.count, last: now}
 	}
 	return p.count >= pollCount
+}
+
+func (n *network) hear(e networkEvent, now time.Time) {
+	if e.Response.MimeType == "text/event-stream" || strings.HasPrefix(e.Response.MimeType, "multipart/") {
+		n.land(e.RequestID, now)
+	} else if f := n.flights[e.RequestID]; f != nil {
+		f.heard = now
+	}
 }
 
 func (n *network) land(id string, now time.Time) {

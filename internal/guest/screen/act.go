@@ -146,7 +146,7 @@ func (b *batch) result(ctx context.Context, request api.Act) (reply api.Reply, e
 	if request.Observe {
 		return b.observe(ctx, false, b.notes)
 	}
-	if notes := append(b.notes, b.front(ctx).notes()...); len(notes) > 0 {
+	if notes := slices.Concat(b.notes, b.front(ctx).notes()); len(notes) > 0 {
 		reply.Text = []string{strings.Join(notes, " ")}
 	}
 	return reply, nil
