@@ -22,6 +22,8 @@ type Computer struct {
 	locks    locks
 	// found is kept for good: if that engine stops, another would hold another computer.
 	found atomic.Pointer[engine]
+
+	forwarder forwarder
 }
 
 // New returns the computer that the settings name. It touches nothing.
@@ -50,11 +52,15 @@ func (c *Computer) Prepare(ctx context.Context, refresh bool, progress func(line
 	return c.builtImage(ctx, e, refresh, progress)
 }
 
-// ViewerAddress returns the host and port at which the running computer's viewer is published.
+// ViewerAddress returns the host and port at which the running computer's viewer is found on this
+// machine. The VNC ports follow it.
 func (c *Computer) ViewerAddress(ctx context.Context) (string, error) {
 	_, box, err := c.running(ctx)
 	if err != nil {
 		return "", err
+	}
+	if c.Forwarding() {
+		return c.forwardedViewer(ctx)
 	}
 	if box.NetworkSettings != nil {
 		if bindings := box.NetworkSettings.Ports[containerPort(0)]; len(bindings) > 0 {

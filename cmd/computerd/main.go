@@ -4,6 +4,7 @@
 //
 //	computerd serve         is the daemon
 //	computerd relay         joins its standard input and output to the daemon's socket
+//	computerd forward PORT  joins them to the viewer's port or a VNC port
 //	computerd browser URL…  opens addresses in the caller's screen's browser
 package main
 
@@ -36,8 +37,10 @@ func run(args []string) error {
 		return daemon.Run(ctx)
 	case "relay":
 		return relay()
+	case "forward":
+		return forward(args[1:])
 	case "browser":
 		return openBrowser(args[1:])
 	}
-	return errors.New("usage: computerd serve | relay | browser [URL...]")
+	return errors.New("usage: computerd serve | relay | forward PORT | browser [URL...]")
 }

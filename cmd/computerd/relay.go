@@ -8,6 +8,8 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
+	"strings"
 	"time"
 
 	"computer-mcp/internal/api"
@@ -31,6 +33,22 @@ func relay() error {
 	if err != nil {
 		return err
 	}
+	return joinStdio(conn)
+}
+
+func forward(args []string) error {
+	port, _ := strconv.Atoi(strings.Join(args, " "))
+	if port < api.ViewerPort || port > api.ViewerPort+api.MaxScreens {
+		return fmt.Errorf("usage: computerd forward PORT, from %d to %d", api.ViewerPort, api.ViewerPort+api.MaxScreens)
+	}
+	conn, err := net.Dial("tcp", "127.0.0.1:"+strconv.Itoa(port))
+	if err != nil {
+		return err
+	}
+	return joinStdio(conn)
+}
+
+func joinStdio(conn net.Conn) error {
 	ended := make(chan error)
 	pump := func(to io.Writer, from io.Reader) {
 		// The wrappers hide ReadFrom and WriteTo, which would use a small buffer of their own.

@@ -42,6 +42,7 @@ func Build(t T) *Product {
 type Computer struct {
 	Name     string
 	PortBase int
+	Env      []string // more variables for its commands, such as DOCKER_HOST
 	product  *Product
 }
 
@@ -67,6 +68,7 @@ func (c *Computer) Command(settings []string, args ...string) *exec.Cmd {
 	for _, setting := range append([]string{"NAME=" + c.Name, "PORT_BASE=" + strconv.Itoa(c.PortBase), "OPEN=none"}, settings...) {
 		cmd.Env = append(cmd.Env, prefix+setting)
 	}
+	cmd.Env = append(cmd.Env, c.Env...)
 	cmd.Stderr = os.Stderr
 	return cmd
 }
