@@ -7,6 +7,7 @@ import (
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/filters"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/settings"
@@ -15,6 +16,9 @@ import (
 // nameLabel marks the containers, networks and volumes that we made, and holds the computer's name. Images
 // do not carry it, so a container that someone else runs from our image is not taken for ours.
 const nameLabel = "computer-mcp.name"
+
+// asideMark follows the computer's name in the names of the other containers of an upgrade.
+const asideMark = ".upgrade-"
 
 func labels(name string) map[string]string { return map[string]string{nameLabel: name} }
 
@@ -38,6 +42,29 @@ func (e *engine) inspect(ctx context.Context, name string) (*box, error) {
 		return nil, notOurs("container", name)
 	}
 	return b, nil
+}
+
+// boxes returns every container that we made for the name, with those that an upgrade left under other names.
+func (e *engine) boxes(ctx context.Context, name string) ([]*box, error) {
+	listed, err := e.ContainerList(ctx, container.ListOptions{All: true, Filters: filters.NewArgs(filters.Arg("label", nameLabel+"="+name))})
+	if err != nil {
+		return nil, e.failed("listing containers", err)
+	}
+	var all []*box
+	for _, c := range listed {
+		found, err := e.ContainerInspect(ctx, c.ID)
+		if errdefs.IsNotFound(err) {
+			continue
+		}
+		if err != nil {
+			return nil, e.failed("looking at a container of "+name, err)
+		}
+		// An image that was committed from the computer passes the label on to containers that are not ours.
+		if b := (&box{found}); b.name() == name || strings.HasPrefix(b.name(), name+asideMark) {
+			all = append(all, b)
+		}
+	}
+	return all, nil
 }
 
 func notOurs(kind, name string) error {

@@ -113,6 +113,9 @@ func (s *startup) create(ctx context.Context) error {
 }
 
 func (s *startup) resume(ctx context.Context, b *box) (running bool, err error) {
+	if err := b.checkSafe(s.name); err != nil {
+		return false, err
+	}
 	s.joined = true
 	if err := s.engine.repairNetwork(ctx, s.name, s.computer.locks); err != nil {
 		return false, err
