@@ -86,11 +86,11 @@ func (b *box) checkRunning() error {
 	case b.State.Running:
 		return nil
 	case b.State.ExitCode != 0:
-		return fmt.Errorf("%w (it ended with code %d; `docker logs %s` may say why)", api.ErrNotRunning, b.State.ExitCode, b.name())
+		return fmt.Errorf("%w (it ended with code %d; `computer-mcp logs --name %s` may say why)", api.ErrNotRunning, b.State.ExitCode, b.name())
 	}
 	return api.ErrNotRunning
 }
 
 func (b *box) remakeAdvice() string {
-	return fmt.Sprintf("`docker rm -f %s` lets the next start make a new container with the same home folder", b.name())
+	return fmt.Sprintf("`computer-mcp remove --name %s` lets the next start make a new container with the same home folder", b.name())
 }

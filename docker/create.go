@@ -53,6 +53,9 @@ func (e *engine) create(ctx context.Context, p plan) ([]string, error) {
 		return nil, e.failed("making the volume "+homeVolume(p.name), err)
 	}
 	config, host := p.configure()
+	if err := e.adapt(ctx, host); err != nil {
+		return nil, err
+	}
 	var warnings []string
 	host.Resources, warnings = p.limits(info)
 	joined := &network.NetworkingConfig{EndpointsConfig: map[string]*network.EndpointSettings{p.name: {NetworkID: networkID}}}

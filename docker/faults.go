@@ -83,7 +83,7 @@ func loopbackOnly(h *container.HostConfig) bool {
 func fewCapabilities(h *container.HostConfig) bool {
 	// Podman reports not ALL but which of its defaults were dropped.
 	dropped := within([]string{"ALL"}, h.CapDrop) || within([]string{"NET_BIND_SERVICE", "SETFCAP", "SETPCAP"}, h.CapDrop)
-	return dropped && within(h.CapAdd, capabilities)
+	return dropped && within(h.CapAdd, podmanCapabilities)
 }
 
 // within reports whether each of some capabilities is among all, however it is spelled.
