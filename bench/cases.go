@@ -9,12 +9,17 @@ import (
 type benchCase struct {
 	name, baseline string
 	target         float64 // the most that our median may be, as a share of the baseline's
+	rounds         int     // for a slow case, the most samples to take
 	prepare        func(rig) (call, baseline sampler)
 }
 
 var cases = []benchCase{
 	{name: "screenshot", baseline: "scrot", target: 0.4, prepare: changedScreenshot},
 	{name: "shell", baseline: "docker exec bash -lc true", target: 0.2, prepare: shellTrue},
+	{name: "1GiB in", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(bigFile, true)},
+	{name: "1GiB out", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(bigFile, false)},
+	{name: "10k files in", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(smallFiles, true)},
+	{name: "10k files out", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(smallFiles, false)},
 }
 
 func changedScreenshot(r rig) (call, baseline sampler) {

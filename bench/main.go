@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -33,6 +34,7 @@ func main() {
 type rig struct {
 	t        harness.T
 	computer *harness.Computer
+	server   *harness.Server
 	session  *harness.Session
 }
 
@@ -42,12 +44,12 @@ func run(t harness.T, picked []benchCase, rounds int) {
 	server.NewSession(t)
 	computer.ServeFixtures(t)
 
-	const row = "%-12s %9s %9s   %-28s %9s %9s %7s %7s  %s\n"
+	const row = "%-14s %10s %10s   %-28s %10s %10s %7s %7s  %s\n"
 	fmt.Printf(row, "case", "median", "p95", "baseline", "median", "p95", "ratio", "target", "result")
 	for _, c := range picked {
-		r := rig{t: t, computer: computer, session: server.NewSession(t)}
+		r := rig{t: t, computer: computer, server: server, session: server.NewSession(t)}
 		call, baseline := c.prepare(r)
-		ours, theirs := interleave(rounds, call, baseline)
+		ours, theirs := interleave(min(rounds, cmp.Or(c.rounds, rounds)), call, baseline)
 		r.session.MustCall("end_session", nil)
 
 		ratio, verdict := float64(ours.percentile(50))/float64(theirs.percentile(50)), "met"
@@ -58,4 +60,5 @@ func run(t harness.T, picked []benchCase, rounds int) {
 			c.baseline, millis(theirs.percentile(50)), millis(theirs.percentile(95)),
 			fmt.Sprintf("%.2fx", ratio), fmt.Sprintf("%.2fx", c.target), verdict)
 	}
+	fmt.Println("\npeak memory:", peakMemory(t, computer, server))
 }

@@ -16,10 +16,11 @@ type samples []time.Duration
 
 // interleave takes turns, so that the machine's noise falls on both sides alike.
 func interleave(rounds int, call, baseline sampler) (ours, theirs samples) {
-	for range warmUpRounds + rounds {
+	warmUp := min(warmUpRounds, (rounds+2)/3)
+	for range warmUp + rounds {
 		ours, theirs = append(ours, call()), append(theirs, baseline())
 	}
-	return ours[warmUpRounds:], theirs[warmUpRounds:]
+	return ours[warmUp:], theirs[warmUp:]
 }
 
 // percentile is by nearest rank.

@@ -17,7 +17,7 @@ var tools = []binder{
 	startComputer, endSession,
 	computerObserve, computerAct, openPath, launchApp,
 	shell, setCwd,
-	listFiles, readFile, writeFile, editFile,
+	listFiles, readFile, writeFile, editFile, fileTransfer,
 }
 
 // callLimit is under the 60 s that some clients give a call, so that the agent gets our error and not theirs.
@@ -29,8 +29,7 @@ type tool[In any] struct {
 	effects                  effects
 	run                      func(context.Context, *server, In) (api.Reply, error)
 
-	limit  func(*server, In) time.Duration // optional: the deadline, in place of callLimit
-	status func(*server) string            // optional: the message of progress notifications
+	limit func(*server, In) time.Duration // optional: the deadline, in place of callLimit
 }
 
 // effects become a tool's annotations.
@@ -83,12 +82,7 @@ func (t tool[In]) call(ctx context.Context, s *server, in In, meta *mcpgo.Meta) 
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, overdue(limit))
 	defer cancel()
 	if meta != nil && meta.ProgressToken != nil {
-		go reportProgress(ctx, meta.ProgressToken, func() string {
-			if t.status != nil {
-				return t.status(s)
-			}
-			return t.name + " is still running"
-		})
+		ctx = withProgress(ctx, meta.ProgressToken, t.name+" is still running")
 	}
 	reply, err := t.run(ctx, s, in)
 	if err != nil && ctx.Err() != nil {

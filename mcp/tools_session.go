@@ -24,13 +24,13 @@ var startComputer = tool[startInput]{
 	description: "Call this first. Starts a session on a Linux desktop in a container and returns the session id that every " +
 		"other tool needs, and a viewer link to pass to the user. Use one session per task; a subagent that needs a screen " +
 		"starts its own. The first start can take minutes: if the reply says so, call again.",
-	limit:  func(*server, startInput) time.Duration { return startPatience + 12*time.Second },
-	status: func(s *server) string { return s.starter.progress() },
+	limit: func(*server, startInput) time.Duration { return startPatience + 12*time.Second },
 	run: func(ctx context.Context, s *server, in startInput) (api.Reply, error) {
 		request, err := s.sessionRequest(ctx, in)
 		if err != nil {
 			return api.Reply{}, err
 		}
+		setStatus(ctx, s.starter.progress)
 		switch err := s.starter.await(ctx, s.life, s.computer); {
 		case errors.Is(err, errStillStarting):
 			return api.TextReply("The computer is not ready yet; a first start builds its image, which takes a few minutes.\n" +

@@ -44,16 +44,7 @@ func NewClient(dial Dialer) *Client {
 // Call runs one operation. Session is empty for operations on the whole computer. The error is the
 // context's, the dialer's, an *Error from the daemon, or wraps ErrDropped or ErrUnsupported.
 func Call[In, Out any](ctx context.Context, c *Client, op Op[In, Out], session string, request In) (Out, error) {
-	var response Out
-	l, err := c.supporting(ctx, string(op))
-	if err != nil {
-		return response, err
-	}
-	head, err := l.exchange(ctx, string(op), session, &request, &response)
-	if head.Opened != nil && c.OnScreenOpened != nil {
-		c.OnScreenOpened(*head.Opened)
-	}
-	return response, err
+	return Send(ctx, c, op, session, request, nil)
 }
 
 // Require connects if need be, and returns an error that wraps ErrUnsupported if the daemon lacks the feature.
@@ -99,7 +90,7 @@ func (c *Client) connect(ctx context.Context) (*link, error) {
 		return nil, err
 	}
 	l := &link{conn: conn}
-	if _, err := l.exchange(ctx, string(OpHello), "", &None{}, &l.hello); err != nil {
+	if _, err := l.exchange(ctx, string(OpHello), "", &None{}, nil, &l.hello); err != nil {
 		_ = conn.Close()
 		return nil, err
 	}
@@ -107,17 +98,13 @@ func (c *Client) connect(ctx context.Context) (*link, error) {
 	return l, nil
 }
 
-func (l *link) exchange(ctx context.Context, op, session string, request, response any) (envelope, error) {
-	frame, err := encodeFrame(envelope{Session: session}, request)
+func (l *link) exchange(ctx context.Context, op, session string, request any, stream io.Reader, into any) (envelope, error) {
+	response, err := l.post(ctx, op, session, request, stream)
 	if err != nil {
 		return envelope{}, err
 	}
-	body, err := l.post(ctx, op, &frame)
-	if err != nil {
-		return envelope{}, err
-	}
-	defer func() { _ = body.Close() }()
-	head, err := decodeFrame(body, response)
+	defer func() { _ = response.Body.Close() }()
+	head, err := decodeFrame(response.Body, into)
 	if err != nil {
 		return head, dropped(ctx, err)
 	}
@@ -127,12 +114,25 @@ func (l *link) exchange(ctx context.Context, op, session string, request, respon
 	return head, nil
 }
 
-func (l *link) post(ctx context.Context, op string, body io.Reader) (io.ReadCloser, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://computerd/"+op, body)
+// post sends a request's frame, then the stream if that is not nil.
+func (l *link) post(ctx context.Context, op, session string, request any, stream io.Reader) (*http.Response, error) {
+	frame, err := encodeFrame(envelope{Session: session}, request)
 	if err != nil {
 		return nil, err
 	}
-	response, err := l.conn.RoundTrip(request)
+	var body io.Reader = &frame
+	if stream != nil {
+		body = io.MultiReader(body, stream)
+	}
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://computerd/"+op, body)
+	if err != nil {
+		return nil, err
+	}
+	if stream == nil {
+		// Without a length the transport would take a full-size buffer, and end the stream in a frame of its own.
+		post.ContentLength = int64(len(frame[0]) + len(frame[1]))
+	}
+	response, err := l.conn.RoundTrip(post)
 	if err != nil {
 		return nil, dropped(ctx, err)
 	}
@@ -140,7 +140,7 @@ func (l *link) post(ctx context.Context, op string, body io.Reader) (io.ReadClos
 		_ = response.Body.Close()
 		return nil, dropped(ctx, errors.New(response.Status))
 	}
-	return response.Body, nil
+	return response, nil
 }
 
 func dropped(ctx context.Context, cause error) error {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"net/http"
@@ -13,6 +14,8 @@ import (
 type Request[Body any] struct {
 	Session string
 	Body    Body
+	// Stream is what follows the frame, for an operation that has one.
+	Stream io.ReadCloser
 	// Opened is set by the handler when the call opens a screen.
 	Opened *ScreenOpened
 }
@@ -32,19 +35,26 @@ func NewServer(version string, features ...string) *Server {
 
 // Handle registers an operation. It is called before Serve.
 func Handle[In, Out any](s *Server, op Op[In, Out], handler func(context.Context, *Request[In]) (Out, error)) {
-	s.hello.Features = append(s.hello.Features, string(op))
-	s.mux.HandleFunc("POST /"+string(op), func(w http.ResponseWriter, r *http.Request) {
-		var request Request[In]
+	route(s, op, func(w http.ResponseWriter, r *http.Request, request *Request[In], err error) {
 		var response Out
-		head, err := decodeFrame(r.Body, &request.Body)
 		if err == nil {
-			request.Session = head.Session
 			err = guard(string(op), func() (err error) {
-				response, err = handler(r.Context(), &request)
+				response, err = handler(r.Context(), request)
 				return err
 			})
 		}
 		respond(w, envelope{Opened: request.Opened}, &response, err)
+	})
+}
+
+// route passes serve each request of an operation, or the error in decoding it.
+func route[In, Out any](s *Server, op Op[In, Out], serve func(http.ResponseWriter, *http.Request, *Request[In], error)) {
+	s.hello.Features = append(s.hello.Features, string(op))
+	s.mux.HandleFunc("POST /"+string(op), func(w http.ResponseWriter, r *http.Request) {
+		request := Request[In]{Stream: r.Body}
+		head, err := decodeFrame(r.Body, &request.Body)
+		request.Session = head.Session
+		serve(w, r, &request, err)
 	})
 }
 

@@ -21,12 +21,13 @@ func New(lookup func(name string) string) Settings { return Settings{lookup: loo
 
 // Check returns an error that names every bad value.
 func (s Settings) Check() error {
-	var errs [5]error
+	var errs [6]error
 	_, errs[0] = s.Name()
 	_, errs[1] = s.Build()
 	_, errs[2] = s.Container()
 	_, errs[3] = s.Session()
 	_, errs[4] = s.Open()
+	_, errs[5] = s.HostRoots()
 	return errors.Join(errs[:]...)
 }
 

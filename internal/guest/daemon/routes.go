@@ -16,8 +16,9 @@ import (
 // call is one tool call in a session.
 type call struct {
 	*task
-	opened   *api.ScreenOpened
-	reopened bool
+	opened       *api.ScreenOpened
+	reopened     bool
+	endedSession bool
 }
 
 type handler[In any] func(context.Context, *call, In) (api.Reply, error)
@@ -29,6 +30,8 @@ func (d *daemon) routes() *api.Server {
 	api.Handle(s, api.OpGoodbye, d.goodbye)
 	api.Handle(s, api.OpStartSession, d.startSession)
 	api.Handle(s, api.OpOpenBrowser, d.openBrowser)
+	api.Handle(s, api.OpUpload, d.upload)
+	api.HandleReceive(s, api.OpDownload, d.download)
 
 	tool(d, s, api.OpEndSession, d.endSession)
 	tool(d, s, api.OpShell, runShell)
@@ -44,25 +47,33 @@ func (d *daemon) routes() *api.Server {
 	return s
 }
 
-// tool registers a handler that runs in a session, and is cancelled if that ends.
-func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle handler[In]) {
-	api.Handle(s, op, func(ctx context.Context, r *api.Request[In]) (api.Reply, error) {
-		t, leave, err := d.sessions.Enter(r.Session)
-		if err != nil {
-			return api.Reply{}, err
-		}
-		defer leave()
-		ctx, cancel := context.WithCancelCause(ctx)
-		defer cancel(nil)
-		defer context.AfterFunc(t.Context(), func() { cancel(context.Cause(t.Context())) })()
+// inSession runs work in a session, and cancels it if that ends.
+func (d *daemon) inSession(ctx context.Context, id string, work func(context.Context, *call) error) error {
+	t, leave, err := d.sessions.Enter(id)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(t.Context(), func() { cancel(context.Cause(t.Context())) })()
+	c := &call{task: t}
+	err = work(ctx, c)
+	// A call that the session's end cut short says so, whatever it made of being cut short.
+	if ended := context.Cause(t.Context()); ended != nil && !c.endedSession && !errors.Is(err, ended) {
+		return ended
+	}
+	return err
+}
 
-		c := &call{task: t}
-		reply, err := handle(ctx, c, r.Body)
-		r.Opened = c.opened
-		// A call that the session's end cut short says so, whatever it made of being cut short.
-		if ended := context.Cause(t.Context()); ended != nil && string(op) != string(api.OpEndSession) && !errors.Is(err, ended) {
-			return api.Reply{}, ended
-		}
+// tool registers a handler that runs in a session.
+func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle handler[In]) {
+	api.Handle(s, op, func(ctx context.Context, r *api.Request[In]) (reply api.Reply, err error) {
+		err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+			reply, err = handle(ctx, c, r.Body)
+			r.Opened = c.opened
+			return err
+		})
 		return reply, err
 	})
 }

@@ -40,6 +40,7 @@ func (d *daemon) goodbye(_ context.Context, r *api.Request[api.Owner]) (api.None
 }
 
 func (d *daemon) endSession(_ context.Context, c *call, _ api.None) (api.Reply, error) {
+	c.endedSession = true
 	d.end(session.Finished, func(t *task) bool { return t == c.task }).Wait()
 	return api.TextReply("session ended"), nil
 }

@@ -9,6 +9,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"computer-mcp/internal/nearpath"
 )
 
 const maxLinesNamed = 10
@@ -44,7 +46,7 @@ func matches(text, old string, step int) string {
 func notFound(text, old string) error {
 	const telling = 8 // a shorter start matches by chance
 	old = strings.Trim(old, "\n")
-	loose, wanted := fold(text), fold(old)
+	loose, wanted := nearpath.Fold(text), nearpath.Fold(old)
 	n := sort.Search(len(wanted), func(n int) bool { return !strings.Contains(loose, wanted[:n+1]) })
 	if n == 0 || n < min(telling, len(wanted)) {
 		return errors.New("old_text was not found, and nothing is close to its start; look at the file with read_file and copy the text exactly")
