@@ -2,7 +2,7 @@
 BINARY := bin/computer-mcp
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo test lint unit e2e bench clean
+.PHONY: build image demo test lint cross unit e2e bench clean
 .NOTPARALLEL:
 
 build:
@@ -14,17 +14,20 @@ image: build
 demo: build
 	$(WITH_ENGINE) $(BINARY) demo
 
-test: lint unit e2e
+test: lint cross unit e2e
 
 lint:
 	scripts/lint.sh
+
+cross:
+	scripts/cross.sh
 
 # The tests of docker/ use the engine, which Go's test cache cannot see.
 unit:
 	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 10m $$(go list ./... | grep -v /e2e)
 
 e2e: image
-	$(WITH_ENGINE) go test -count=1 -timeout 30m ./e2e/...
+	$(WITH_ENGINE) scripts/with-engines.sh go test -count=1 -timeout 30m ./e2e/...
 
 bench: image
 	$(WITH_ENGINE) go run ./bench

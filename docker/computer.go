@@ -84,19 +84,25 @@ func (c *Computer) engine(ctx context.Context) (*engine, error) {
 	return c.found.Load(), nil
 }
 
-// running returns our container if it runs.
-func (c *Computer) running(ctx context.Context) (*engine, *box, error) {
+// look returns the computer's name, and its container or nil.
+func (c *Computer) look(ctx context.Context) (*engine, string, *box, error) {
 	name, err := c.settings.Name()
 	if err != nil {
-		return nil, nil, err
+		return nil, "", nil, err
 	}
 	e, err := c.engine(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, "", nil, err
 	}
-	box, err := e.inspect(ctx, name)
+	b, err := e.inspect(ctx, name)
+	return e, name, b, err
+}
+
+// running returns our container if it runs.
+func (c *Computer) running(ctx context.Context) (*engine, *box, error) {
+	e, _, b, err := c.look(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	return e, box, box.checkRunning()
+	return e, b, b.checkRunning()
 }

@@ -110,7 +110,7 @@ func (e *engine) failed(action string, err error) error {
 // advice gives the next step for an engine's message. The engine has no error codes for these causes.
 func advice(message string) string {
 	switch {
-	case mentions(message, "no space left", "enough free space"):
+	case mentions(message, "no space left", "enough free space", "disk quota exceeded"):
 		return "The engine's disk is full. Free some space (`docker system df` shows what uses it) and try again."
 	case mentions(message, "address pool"):
 		return "The engine has no room for another network. Remove unused ones (`docker network ls`) and try again."

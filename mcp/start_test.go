@@ -33,9 +33,9 @@ func slowStart(f *fake, takes time.Duration, err error) *atomic.Int32 {
 func TestTheNextCallJoinsALongBuild(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFake()
-		starts := slowStart(f, 100*time.Second, nil)
+		starts := slowStart(f, 3*time.Minute+time.Second, nil)
 		a := f.connect(t)
-		for range 2 {
+		for range 4 {
 			began := time.Now()
 			got := a.startComputer()
 			contains(t, got, "step 3 of 9", "start_computer again")

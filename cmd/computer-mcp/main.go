@@ -24,6 +24,12 @@ type commandLine struct {
 	Serve serveCommand `cmd:"" default:"1" help:"Serve MCP on standard input and output. This is the default."`
 	Setup setupCommand `cmd:"" help:"Build or pull the image, and print the configuration for each MCP client."`
 	Demo  demoCommand  `cmd:"" help:"Drive the computer through its own tools, save a screenshot and print the viewer link."`
+
+	Status statusCommand `cmd:"" help:"Show the engine, the computer, its sessions, and each problem with its fix."`
+	View   viewCommand   `cmd:"" help:"Open the viewer and print its link."`
+	Logs   logsCommand   `cmd:"" help:"Print the computer's log."`
+	Stop   stopCommand   `cmd:"" help:"Stop the computer, unless sessions are live."`
+	Remove removeCommand `cmd:"" help:"Remove the container and its network, unless sessions are live. Home stays without --home."`
 }
 
 func main() {

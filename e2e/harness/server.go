@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"os"
+	"os/exec"
 	"regexp"
 	"time"
 
@@ -27,7 +28,12 @@ func (c *Computer) NewServer(t T, settings ...string) *Server {
 // NewServerFor is NewServer with a client that gives this name.
 func (c *Computer) NewServerFor(t T, clientName string, settings ...string) *Server {
 	t.Helper()
-	cmd := c.Command(settings)
+	return Connect(t, c.Command(settings), clientName)
+}
+
+// Connect starts a command that serves MCP.
+func Connect(t T, cmd *exec.Cmd, clientName string) *Server {
+	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: clientName, Version: "1"}, nil)
 	session, err := client.Connect(context.Background(), &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {

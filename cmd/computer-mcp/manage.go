@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"computer-mcp/docker"
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
+)
+
+// daemonLimit covers a computer that has only just started, and a slow ssh login.
+const daemonLimit = 20 * time.Second
+
+// askDaemon returns the running computer's own account of itself.
+func askDaemon(ctx context.Context, computer *docker.Computer) (api.Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, daemonLimit)
+	defer cancel()
+	daemon := api.NewClient(computer.Dial)
+	defer daemon.Close()
+	return api.Call(ctx, daemon, api.OpStatus, "", api.None{})
+}
+
+type logsCommand struct {
+	Follow bool `short:"f" help:"Go on printing until Ctrl-C."`
+}
+
+func (c logsCommand) Run(ctx context.Context, given lookup) error {
+	return docker.New(settings.New(given)).Logs(ctx, os.Stdout, c.Follow)
+}
+
+type stopCommand struct {
+	Force bool `help:"Stop it even while sessions are live."`
+}
+
+func (c stopCommand) Run(ctx context.Context, given lookup) error {
+	computer := docker.New(settings.New(given))
+	ran, err := computer.Stop(ctx, unused(ctx, computer, c.Force))
+	switch {
+	case err != nil:
+		return err
+	case ran:
+		fmt.Println("Stopped the computer. The next start_computer resumes it.")
+	default:
+		fmt.Println("The computer is not running.")
+	}
+	return nil
+}
+
+type removeCommand struct {
+	Home  bool `help:"Also delete the home folder, with its files and logins."`
+	Force bool `help:"Remove it even while sessions are live."`
+}
+
+func (c removeCommand) Run(ctx context.Context, given lookup) error {
+	computer := docker.New(settings.New(given))
+	removed := false
+	err := computer.Remove(ctx, c.Home, unused(ctx, computer, c.Force), func(what string) {
+		removed = true
+		fmt.Printf("Removed %s.\n", what)
+	})
+	switch {
+	case err != nil:
+		return err
+	case !removed:
+		fmt.Println("There is nothing to remove.")
+	case !c.Home:
+		fmt.Println("The home folder is kept for the next start. To delete it too, add --home.")
+	}
+	return nil
+}
+
+// unused returns a check that refuses unless the computer is known to have no session.
+func unused(ctx context.Context, computer *docker.Computer, force bool) func() error {
+	return func() error {
+		if force {
+			return nil
+		}
+		status, err := askDaemon(ctx, computer)
+		switch {
+		case errors.Is(err, api.ErrNotRunning), err == nil && len(status.Sessions) == 0:
+			return nil
+		case err != nil:
+			return fmt.Errorf("cannot tell whether sessions are live: %w\nAdd --force to go ahead anyway", err)
+		}
+		return fmt.Errorf("the computer is in use; let these sessions end, or add --force to end them:\n  %s",
+			strings.Join(sessionLines(status.Sessions), "\n  "))
+	}
+}
+
+// sessionLines quotes the titles, which agents write, so that they cannot control the terminal.
+func sessionLines(sessions []api.SessionInfo) []string {
+	lines := make([]string, len(sessions))
+	for i, s := range sessions {
+		lines[i] = fmt.Sprintf("%q, since %s", s.Title, s.Started.Local().Format("Jan 2 15:04"))
+		if s.Screen > 0 {
+			lines[i] += fmt.Sprintf(", screen %d", s.Screen)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"computer-mcp/docker"
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
+	"computer-mcp/internal/version"
+	"computer-mcp/internal/viewerlink"
+)
+
+const statusLimit = time.Minute
+
+type statusCommand struct {
+	JSON bool `help:"Print JSON."`
+}
+
+// report is the output of status. Fields are only ever added.
+type report struct {
+	Version string `json:"version"`
+	docker.Status
+	DaemonVersion string            `json:"daemonVersion,omitempty"`
+	Sandbox       *bool             `json:"sandbox,omitempty"`
+	Sessions      []api.SessionInfo `json:"sessions"`
+	Link          string            `json:"link,omitempty"`
+}
+
+func (c statusCommand) Run(ctx context.Context, given lookup) error {
+	ctx, cancel := context.WithTimeout(ctx, statusLimit)
+	defer cancel()
+	computer := docker.New(settings.New(given))
+	r := report{Version: version.Version, Status: computer.Status(ctx), Sessions: []api.SessionInfo{}}
+	if r.State == docker.StateRunning {
+		r.AddProblem(r.addDaemon(ctx, computer))
+	}
+	if c.JSON {
+		out := json.NewEncoder(os.Stdout)
+		out.SetIndent("", "  ")
+		out.SetEscapeHTML(false)
+		if err := out.Encode(r); err != nil {
+			return err
+		}
+	} else {
+		r.print()
+	}
+	if len(r.Problems) > 0 {
+		return errors.New("status found a problem")
+	}
+	return nil
+}
+
+func (r *report) addDaemon(ctx context.Context, computer *docker.Computer) error {
+	status, err := askDaemon(ctx, computer)
+	if err != nil {
+		return fmt.Errorf("the computer runs but does not answer (%w); see `computer-mcp logs`, and restart it with `computer-mcp stop --force`", err)
+	}
+	r.DaemonVersion, r.Sandbox, r.Sessions = status.Version, &status.Sandbox, append(r.Sessions, status.Sessions...)
+	if !status.Sandbox {
+		r.Warnings = append(r.Warnings, "the browser runs without its sandbox, as the engine's machine forbids user namespaces; "+
+			"allow them there (the sysctls user.max_user_namespaces, kernel.unprivileged_userns_clone and "+
+			"kernel.apparmor_restrict_unprivileged_userns), then run `computer-mcp stop`")
+	}
+	if r.Engine.Remote { // a link would end with this process
+		return nil
+	}
+	address, err := computer.ViewerAddress(ctx)
+	if err == nil {
+		r.Link = viewerlink.Page(address, status.ViewerKey, 0)
+	}
+	return err
+}
+
+func (r *report) print() {
+	row := func(label string, lines ...string) {
+		fmt.Printf("%-10s%s\n", label+":", strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n          "))
+	}
+	row("version", r.Version)
+	if e := r.Engine; e != nil {
+		row("engine", fmt.Sprintf("%s at %s (%s)", cmp.Or(e.Version, "unknown"), e.Host, e.Reason))
+	} else {
+		row("engine", "none")
+	}
+	if r.Image != nil {
+		row("image", r.Image.Name+either(r.Image.Present, "", " (not there yet; `computer-mcp setup` gets it)"))
+	}
+	row("name", r.Name)
+	row("state", r.State+either(r.ContainerImage != "", ", made from "+r.ContainerImage, ""))
+	if r.UpgradePending {
+		row("upgrade", "pending; it happens at the next start"+either(r.State == docker.StateStopped, "", " after `computer-mcp stop`"))
+	}
+	if r.Sandbox != nil {
+		row("daemon", r.DaemonVersion)
+		row("sandbox", either(*r.Sandbox, "on", "off"))
+		row("sessions", append([]string{fmt.Sprint(len(r.Sessions))}, sessionLines(r.Sessions)...)...)
+		row("viewer", cmp.Or(r.Link, "run `computer-mcp view`"))
+	}
+	for _, warning := range r.Warnings {
+		row("warning", warning)
+	}
+	for _, problem := range r.Problems {
+		row("problem", problem)
+	}
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,153 @@
+package docker
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/filters"
+	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/api/types/network"
+	"github.com/docker/docker/pkg/stdcopy"
+
+	"computer-mcp/internal/api"
+)
+
+// stopSeconds is the daemon's time to end its sessions. Podman's default is none.
+const stopSeconds = 20
+
+// Logs copies the computer's log, running or not. With follow, it goes on until the computer stops or ctx ends.
+func (c *Computer) Logs(ctx context.Context, out io.Writer, follow bool) error {
+	e, name, b, err := c.look(ctx)
+	if err != nil {
+		return err
+	}
+	if b == nil {
+		return fmt.Errorf("there is no computer named %s, and so no log; an agent's start_computer makes it", name)
+	}
+	stream, err := e.ContainerLogs(ctx, b.ID, container.LogsOptions{ShowStdout: true, ShowStderr: true, Follow: follow})
+	if err == nil {
+		defer func() { _ = stream.Close() }()
+		_, err = stdcopy.StdCopy(out, out, stream)
+	}
+	if err != nil && ctx.Err() == nil {
+		return e.failed("reading the log", err)
+	}
+	return nil
+}
+
+// Stop stops the computer, and reports whether it ran. If it runs, allow is asked first and may refuse.
+func (c *Computer) Stop(ctx context.Context, allow func() error) (bool, error) {
+	e, _, b, err := c.look(ctx)
+	if err != nil || b == nil || !b.State.Running {
+		return false, err
+	}
+	if err := allow(); err != nil {
+		return false, err
+	}
+	if b.State.Paused {
+		_ = e.ContainerUnpause(ctx, b.ID) // if this matters, the stop fails
+	}
+	if err := e.ContainerStop(ctx, b.ID, container.StopOptions{Timeout: new(stopSeconds)}); err != nil && !errdefs.IsNotFound(err) {
+		return false, e.failed("stopping the computer", err)
+	}
+	return true, nil
+}
+
+// Remove stops the computer as Stop does, and removes its containers, its network, its image if that is
+// outdated and, with home, its home volume. Done hears of each, as "the network NAME".
+func (c *Computer) Remove(ctx context.Context, home bool, allow func() error, done func(what string)) error {
+	e, name, b, err := c.look(ctx)
+	if err != nil {
+		return err
+	}
+	if b != nil && !home && !b.keepsHome(name) {
+		return fmt.Errorf("the container %[1]s holds its home folder itself, not in the volume %[2]s; "+
+			"save the files with `docker cp %[1]s:%[3]s .`, then remove it with --home", name, homeVolume(name), api.Home)
+	}
+	if _, err := c.Stop(ctx, allow); err != nil {
+		return err
+	}
+	all, err := e.boxes(ctx, name)
+	if err != nil {
+		return err
+	}
+	for _, b := range all {
+		// Without force, a computer that an agent has just started again stays.
+		if err := e.ContainerRemove(ctx, b.ID, container.RemoveOptions{}); err != nil && !errdefs.IsNotFound(err) {
+			return e.failed("removing the container "+b.name(), err)
+		}
+		done("the container " + b.name())
+		if c.removeOutdatedImage(ctx, e, b) {
+			done("its outdated image")
+		}
+	}
+	if home {
+		if err := e.removeHome(ctx, name, done); err != nil {
+			return err
+		}
+	}
+	return e.removeNetworks(ctx, name, done)
+}
+
+// removeOutdatedImage keeps the current image, which takes minutes to build, and any that the user named.
+// The engine keeps one that another container uses.
+func (c *Computer) removeOutdatedImage(ctx context.Context, e *engine, b *box) bool {
+	ours := func(tag string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(tag, "localhost/"), c.recipe.repository+":")
+	}
+	current, err := c.imageName()
+	if err != nil || !ours(b.Config.Image) || !e.newer(ctx, current, b) {
+		return false
+	}
+	old, err := e.ImageInspect(ctx, b.Image)
+	if err != nil || slices.ContainsFunc(old.RepoTags, func(tag string) bool { return !ours(tag) }) {
+		return false
+	}
+	_, err = e.ImageRemove(ctx, old.ID, image.RemoveOptions{PruneChildren: true})
+	return err == nil
+}
+
+func (e *engine) removeHome(ctx context.Context, name string, done func(string)) error {
+	found, err := e.VolumeInspect(ctx, homeVolume(name))
+	switch {
+	case errdefs.IsNotFound(err):
+		return nil
+	case err != nil:
+		return e.failed("looking for the volume "+homeVolume(name), err)
+	case found.Labels[nameLabel] != name:
+		return notOurs("volume", found.Name)
+	}
+	switch err := e.VolumeRemove(ctx, found.Name, false); {
+	case errdefs.IsConflict(err):
+		return fmt.Errorf("the volume %[1]s is kept, as another container uses it; `docker ps -a --filter volume=%[1]s` shows which", found.Name)
+	case err != nil:
+		return e.failed("removing the volume "+found.Name, err)
+	}
+	done("the home volume " + found.Name)
+	return nil
+}
+
+// removeNetworks leaves a network that the user has joined other containers to.
+func (e *engine) removeNetworks(ctx context.Context, name string, done func(string)) error {
+	found, err := e.NetworkList(ctx, network.ListOptions{Filters: filters.NewArgs(filters.Arg("label", nameLabel+"="+name))})
+	if err != nil {
+		return e.failed("listing networks", err)
+	}
+	for _, n := range found {
+		users, err := e.ContainerList(ctx, container.ListOptions{All: true, Filters: filters.NewArgs(filters.Arg("network", n.Name))})
+		if err == nil && len(users) == 0 {
+			if err = e.NetworkRemove(ctx, n.ID); err == nil {
+				done("the network " + n.Name)
+			}
+		}
+		if err != nil && !errdefs.IsNotFound(err) {
+			return e.failed("removing the network "+n.Name, err)
+		}
+	}
+	return nil
+}

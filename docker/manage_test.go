@@ -1,0 +1,74 @@
+package docker
+
+import (
+	"io"
+	"net"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/system"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
+)
+
+func TestRemoveTakesAnOutdatedImageAndSparesASharedNetwork(t *testing.T) {
+	f := newFixture(t)
+	f.start()
+	old := f.box().Image
+	f.dockerfile += "ENV NEWER=source\n"
+	current := need(f.server().Prepare(t.Context(), false, nil))(t)
+	if s := f.server().Status(t.Context()); !s.UpgradePending || s.State != StateRunning || len(s.Problems) > 0 {
+		t.Errorf("status: %+v", s)
+	}
+	need(f.engine.ContainerCreate(t.Context(), &container.Config{Image: current},
+		&container.HostConfig{NetworkMode: container.NetworkMode(f.name)}, nil, nil, ""))(t)
+	f.stop()
+	check(t, f.server().Remove(t.Context(), false, nil, func(string) {}))
+	if _, err := f.engine.ImageInspect(t.Context(), old); !errdefs.IsNotFound(err) {
+		t.Errorf("the old image is left: %v", err)
+	}
+	if f.box() != nil || len(f.containers(t.Context())) != 1 || len(need(f.engine.networks(t.Context(), f.name))(t)) != 1 {
+		t.Error("want only the other container, and its network")
+	}
+}
+
+func TestLimitsThatTheEngineCannotApplyAreWarnings(t *testing.T) {
+	_, bindings := publish(20900)
+	b := &box{container.InspectResponse{ContainerJSONBase: &container.ContainerJSONBase{HostConfig: &container.HostConfig{PortBindings: bindings}}}}
+	got := b.differences(settings.Container{PortBase: 20900, CPUs: 2}, system.Info{MemTotal: 8 << 30, NCPU: 4})
+	if text := strings.Join(got, "\n"); len(got) != 3 || strings.Count(text, "cannot limit") != 3 {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
+func TestForwarderMovesItsRangeAndKeepsEachPortApart(t *testing.T) {
+	taken := listenOnRange(t.Context(), 13000) // nil if they are taken already
+	for i, l := range taken {
+		if i == 5 {
+			defer func() { _ = l.Close() }()
+		} else {
+			_ = l.Close()
+		}
+	}
+	dial := func(port int) (net.Conn, error) {
+		near, far := net.Pipe()
+		go func() { _, _ = io.WriteString(far, strconv.Itoa(port)); _ = far.Close() }()
+		return near, nil
+	}
+	var f forwarder
+	base := need(f.listen(t.Context(), 13000, dial))(t)
+	if again := need(f.listen(t.Context(), 13000, dial))(t); base == 13000 || again != base {
+		t.Fatalf("got the range from %d, then from %d", base, again)
+	}
+	for offset := range api.MaxScreens + 1 {
+		conn := need(net.Dial("tcp", net.JoinHostPort(loopback, strconv.Itoa(base+offset))))(t)
+		if got := string(need(io.ReadAll(conn))(t)); got != strconv.Itoa(api.ViewerPort+offset) {
+			t.Errorf("port %d leads to %s", base+offset, got)
+		}
+		_ = conn.Close()
+	}
+}

@@ -1,0 +1,27 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"computer-mcp/e2e/harness"
+)
+
+func TestPodman(t *testing.T) {
+	podman := harness.StartPodman(t)
+	podman.Load(t, statusOf(t, computer).Image.Name)
+	c := product.NewComputer(t)
+	c.Env = []string{"DOCKER_HOST=" + podman.Host, "COMPUTER_MCP_CPUS=1.9"}
+	s := mainJob(t, c)
+	wantViewerPage(t, s.Viewer, podman.Beside()...)
+	equal(t, "seccomp", s.Shell(`awk '/^Seccomp:/ {print $2}' /proc/self/status`), "2")
+	got := statusOf(t, c)
+	equal(t, "sandbox", got.Sandbox, statusOf(t, computer).Sandbox)
+	wantText(t, got.Engine.Version, "Podman")
+	equal(t, "warnings", strings.Join(got.Warnings, "\n"), "")
+	wantText(t, command(t, c, "logs"), "is ready")
+
+	command(t, c, "stop", "--force")
+	equal(t, "home after a stop", c.NewServer(t).NewSession(t).Shell("ls form.html"), "form.html")
+	wantText(t, command(t, c, "remove", "--home", "--force"), "container", "network", "volume")
+}
