@@ -93,6 +93,7 @@ func usualSockets(home string) []string {
 		home + "/.orbstack/run/docker.sock",
 		home + "/.rd/docker.sock",
 		run + "/podman/podman.sock",
+		"/run/podman/podman.sock",
 	} {
 		hosts = append(hosts, "unix://"+path)
 	}
