@@ -27,6 +27,11 @@ type box struct{ container.InspectResponse }
 
 // inspect returns our container, nil if there is none, or an error if the name is someone else's.
 func (e *engine) inspect(ctx context.Context, name string) (*box, error) {
+	return e.inspectAs(ctx, name, name)
+}
+
+// inspectAs is inspect for any of a computer's containers.
+func (e *engine) inspectAs(ctx context.Context, computer, name string) (*box, error) {
 	found, err := e.ContainerInspect(ctx, name)
 	if errdefs.IsNotFound(err) {
 		return nil, nil
@@ -38,7 +43,7 @@ func (e *engine) inspect(ctx context.Context, name string) (*box, error) {
 	if b.name() != name { // the engine took the name for the start of an id
 		return nil, nil
 	}
-	if b.Config == nil || b.Config.Labels[nameLabel] != name {
+	if b.Config == nil || b.Config.Labels[nameLabel] != computer {
 		return nil, notOurs("container", name)
 	}
 	return b, nil
@@ -75,6 +80,11 @@ func notOurs(kind, name string) error {
 func (b *box) name() string { return strings.TrimPrefix(b.Name, "/") }
 
 func (b *box) neverRan() bool { return b.State.Status == container.StateCreated }
+
+// changing reports whether the engine is removing or restarting the container, which may be nil.
+func (b *box) changing() bool {
+	return b != nil && (b.State.Status == container.StateRemoving || b.State.Restarting)
+}
 
 // checkRunning returns an error unless the container can take an exec. A nil box is a missing container.
 func (b *box) checkRunning() error {

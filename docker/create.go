@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
@@ -34,39 +35,48 @@ type plan struct {
 	name  string
 	image string
 	settings.Container
+	origin origin
+
+	// For the trial of a replacement:
+	replaces string
+	reason   string
+	kept     *container.Resources // if set, the limits in place of the settings
 }
 
 func homeVolume(name string) string { return name + "-home" }
 
-// create makes the container, and its volume and network if they are missing. It returns the engine's warnings.
-func (e *engine) create(ctx context.Context, p plan) ([]string, error) {
+// create makes the container, and its volume and network if they are missing. It returns its id and the engine's warnings.
+func (e *engine) create(ctx context.Context, p plan) (id string, warnings []string, err error) {
 	info, err := e.Info(ctx)
 	if err != nil {
-		return nil, e.failed("reading the engine's size", err)
+		return "", nil, e.failed("reading the engine's size", err)
 	}
 	networkID, err := e.ensureNetwork(ctx, p.name)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	_, err = e.VolumeCreate(ctx, volume.CreateOptions{Name: homeVolume(p.name), Labels: labels(p.name)})
 	if err != nil && !errdefs.IsConflict(err) {
-		return nil, e.failed("making the volume "+homeVolume(p.name), err)
+		return "", nil, e.failed("making the volume "+homeVolume(p.name), err)
 	}
 	config, host := p.configure()
 	if err := e.adapt(ctx, host); err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	var warnings []string
 	host.Resources, warnings = p.limits(info)
 	joined := &network.NetworkingConfig{EndpointsConfig: map[string]*network.EndpointSettings{p.name: {NetworkID: networkID}}}
-	made, err := e.ContainerCreate(ctx, config, host, joined, nil, p.name)
+	name := p.name
+	if p.replaces != "" {
+		name += trialSuffix
+	}
+	made, err := e.ContainerCreate(ctx, config, host, joined, nil, name)
 	switch {
 	case err == nil:
-		return append(warnings, made.Warnings...), nil
+		return made.ID, append(warnings, made.Warnings...), nil
 	case errdefs.IsConflict(err), mentions(err.Error(), "already in use"):
-		return nil, fmt.Errorf("%w: %w", errRaced, err)
+		return "", nil, fmt.Errorf("%w: %w", errRaced, err)
 	}
-	return nil, e.failed("making the container "+p.name, err)
+	return "", nil, e.failed("making the container "+name, err)
 }
 
 func (p plan) configure() (*container.Config, *container.HostConfig) {
@@ -78,6 +88,10 @@ func (p plan) configure() (*container.Config, *container.HostConfig) {
 		Labels:       labels(p.name),
 		ExposedPorts: exposed,
 	}
+	// Empty ones too, or an image that was committed from a computer would pass on its own.
+	maps.Copy(config.Labels, map[string]string{
+		sourceLabel: p.origin.source, packagesLabel: p.origin.packages, replacesLabel: p.replaces, reasonLabel: p.reason,
+	})
 	return config, &container.HostConfig{
 		NetworkMode:  container.NetworkMode(p.name),
 		PortBindings: bindings,
@@ -94,6 +108,9 @@ func (p plan) configure() (*container.Config, *container.HostConfig) {
 // limits fits the settings to the engine, which drops a memory or process limit that it cannot apply but
 // refuses such a processor limit.
 func (p plan) limits(info system.Info) (container.Resources, []string) {
+	if p.kept != nil {
+		return *p.kept, nil
+	}
 	memory := cmp.Or(p.Memory, info.MemTotal/4*3)
 	limits := container.Resources{Memory: memory, MemorySwap: memory, PidsLimit: new(int64(maxProcesses))}
 	if p.CPUs > 0 && !info.CPUCfsQuota {

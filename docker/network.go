@@ -48,7 +48,8 @@ func (b *box) networkID() string {
 	if b.NetworkSettings == nil {
 		return ""
 	}
-	if joined := b.NetworkSettings.Networks[b.name()]; joined != nil && joined.NetworkID != b.name() {
+	name := b.Config.Labels[nameLabel]
+	if joined := b.NetworkSettings.Networks[name]; joined != nil && joined.NetworkID != name {
 		return joined.NetworkID
 	}
 	return ""
@@ -56,13 +57,13 @@ func (b *box) networkID() string {
 
 // repairNetwork gives a stopped container a new network if its own has gone, as after `docker network prune`.
 // Servers take turns, since joining a container that another has just started would add a second network.
-func (e *engine) repairNetwork(ctx context.Context, name string, turns locks) error {
+func (e *engine) repairNetwork(ctx context.Context, name string, b *box, turns locks) error {
 	unlock, err := turns.take(ctx, networkLock, func() {})
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	b, err := e.inspect(ctx, name)
+	b, err = e.inspectAs(ctx, name, b.name())
 	if err != nil || b == nil || b.State.Running {
 		return err
 	}

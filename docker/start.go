@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/containerd/errdefs"
@@ -18,18 +19,16 @@ const (
 	maxMoves  = 10
 )
 
-// Start makes sure that the container runs: it makes a missing one, starts a stopped one and leaves a
-// running one as it is. Progress, which may be nil, hears of slow work. The notes are for the user.
+// Start makes sure that the container runs: it makes a missing one, upgrades or starts a stopped one and
+// leaves a running one as it is. Progress, which may be nil, hears of slow work. The notes are for the user.
 func (c *Computer) Start(ctx context.Context, progress func(line string)) (notes []string, err error) {
-	s := startup{computer: c, progress: progress}
-	if s.name, err = c.settings.Name(); err != nil {
+	s, err := c.newStartup(ctx, progress)
+	if err != nil {
 		return nil, err
 	}
-	if s.engine, err = c.engine(ctx); err != nil {
-		return nil, err
-	}
-	for races := 0; ; {
-		running, err := s.step(ctx)
+	var running *box
+	for races := 0; running == nil; {
+		running, err = s.step(ctx)
 		if errors.Is(err, errRaced) {
 			if races++; races > maxRaces {
 				return nil, s.engine.failed("starting the container "+s.name, err)
@@ -39,50 +38,75 @@ func (c *Computer) Start(ctx context.Context, progress func(line string)) (notes
 		if err != nil {
 			return nil, err
 		}
-		if running {
-			break
-		}
 	}
 	if s.joined {
 		s.engine.sweepNetworks(ctx, s.name)
 	}
-	return append(s.losses, s.notes...), nil
+	return s.report(running), nil
 }
 
-// startup is one call of Start. Each step reads the container's state, makes one change
-// by the container's id, and yields if another server got there first.
+// startup is one call of Start. Each step reads the containers' state, makes one change, and yields if
+// another server got there first.
 type startup struct {
 	computer *Computer
 	engine   *engine
 	name     string
 	progress func(string)
 
-	image   string   // once known
-	joined  bool     // this call may have made a network
-	refused []int    // port bases at which the container did not start
-	notes   []string // about the container that this call made last
-	losses  []string
+	first    *lineup  // what the first step found
+	image    string   // this server's own, once known
+	setback  error    // why this call has given up on an upgrade
+	clashes  int      // times that another server had the name of the trial
+	joined   bool     // this call may have made a network
+	refused  []int    // port bases at which a container did not start
+	launched string   // the trial that this call has started
+	made     string   // the container that this call made last
+	notes    []string // about that one
 }
 
-func (s *startup) step(ctx context.Context) (running bool, err error) {
-	b, err := s.engine.inspect(ctx, s.name)
-	switch {
-	case err != nil:
-		return false, err
-	case b == nil:
-		return false, s.create(ctx)
-	case b.State.Status == container.StateRemoving, b.State.Restarting:
-		return false, errRaced
-	case b.State.Dead:
-		return false, fmt.Errorf("the engine has marked the container %s as dead; %s", s.name, b.remakeAdvice())
-	case !b.State.Running:
-		return s.resume(ctx, b)
+func (c *Computer) newStartup(ctx context.Context, progress func(string)) (s *startup, err error) {
+	if progress == nil {
+		progress = func(string) {}
 	}
-	return true, b.checkRunning()
+	s = &startup{computer: c, progress: progress}
+	if s.name, err = c.settings.Name(); err == nil {
+		s.engine, err = c.engine(ctx)
+	}
+	return s, err
+}
+
+// step returns the container once it runs.
+func (s *startup) step(ctx context.Context) (running *box, err error) {
+	l, err := s.engine.lineup(ctx, s.name)
+	if err != nil {
+		return nil, err
+	}
+	if s.first == nil {
+		s.first = &l
+	}
+	switch b := l.current; {
+	case b.changing(), l.passed.changing():
+		return nil, errRaced
+	case b != nil && b.State.Running:
+		// A leftover that stays does no harm, and the next start tries again.
+		_, _ = s.discard(ctx, l.trial), s.discard(ctx, l.passed)
+		return b, b.checkRunning()
+	case l.passed != nil:
+		return nil, s.promote(ctx, l.passed, b)
+	case l.trial != nil:
+		return nil, s.try(ctx, l.trial, b)
+	case b == nil:
+		return nil, s.create(ctx)
+	case b.State.Dead:
+		return nil, fmt.Errorf("the engine has marked the container %s as dead; %s", s.name, b.remakeAdvice())
+	case s.upgrade(ctx, b):
+		return nil, ctx.Err()
+	}
+	return s.resume(ctx, l.current)
 }
 
 func (s *startup) create(ctx context.Context) error {
-	wanted, err := s.computer.settings.Container()
+	p, err := s.plan()
 	if err != nil {
 		return err
 	}
@@ -91,73 +115,109 @@ func (s *startup) create(ctx context.Context) error {
 		s.image, err = s.computer.Prepare(ctx, false, s.progress)
 		return err
 	}
+	return s.make(ctx, p)
+}
+
+// plan describes a container of this server's image and settings.
+func (s *startup) plan() (p plan, err error) {
+	p = plan{name: s.name, image: s.image}
+	if p.Container, err = s.computer.settings.Container(); err == nil {
+		p.origin, err = s.computer.origin()
+	}
+	return p, err
+}
+
+func (s *startup) make(ctx context.Context, p plan) error {
 	// Duplicate networks would be swept up, but each takes the engine a second or two.
 	unlock, err := s.computer.locks.take(ctx, networkLock, func() {})
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	p := plan{name: s.name, image: s.image, Container: wanted}
-	if p.PortBase, err = s.engine.freePorts(ctx, wanted.PortBase, s.refused); err != nil {
-		return err
+	wanted := p.PortBase
+	// Only the engine can refuse the ports of an upgrade: what holds them now may be another server's trial.
+	if p.reason == "" || p.reason == reasonPorts || slices.Contains(s.refused, wanted) {
+		if p.PortBase, err = s.engine.freePorts(ctx, wanted, s.refused); err != nil {
+			return err
+		}
 	}
 	s.joined = true
-	if s.notes, err = s.engine.create(ctx, p); err != nil {
+	id, notes, err := s.engine.create(ctx, p)
+	if err != nil {
 		return err
 	}
-	if p.PortBase != wanted.PortBase {
-		s.notes = append(s.notes, fmt.Sprintf("A port from %d to %d was taken, so the computer uses %d to %d.",
-			wanted.PortBase, wanted.PortBase+api.MaxScreens, p.PortBase, p.PortBase+api.MaxScreens))
+	if p.PortBase != wanted {
+		notes = append(notes, fmt.Sprintf("A port from %d to %d was taken, so the computer uses %d to %d.",
+			wanted, wanted+api.MaxScreens, p.PortBase, p.PortBase+api.MaxScreens))
 	}
+	s.made, s.notes = id, notes
 	return nil
 }
 
-func (s *startup) resume(ctx context.Context, b *box) (running bool, err error) {
+func (s *startup) resume(ctx context.Context, b *box) (running *box, err error) {
 	if err := b.checkSafe(s.name); err != nil {
-		return false, err
+		return nil, errors.Join(err, s.setback)
 	}
-	s.joined = true
-	if err := s.engine.repairNetwork(ctx, s.name, s.computer.locks); err != nil {
-		return false, err
-	}
-	err = s.engine.ContainerStart(ctx, b.ID, container.StartOptions{})
-	if portTaken(err) { // perhaps only by another server that was trying it
-		err = s.engine.ContainerStart(ctx, b.ID, container.StartOptions{})
-	}
-	switch {
+	switch err = s.launch(ctx, b); {
 	case err == nil:
-		return true, nil
+		return b, nil
+	case errors.Is(err, errRaced):
+		return nil, err
 	case portTaken(err) && len(s.refused) < maxMoves:
-		return false, s.vacate(ctx, b)
-	case s.overtaken(ctx, b, err):
-		return false, fmt.Errorf("%w: %w", errRaced, err)
+		s.refused = append(s.refused, b.portBase())
+		return nil, s.remake(ctx, b)
 	}
-	return false, fmt.Errorf("%w Failing that, %s", s.engine.failed("starting the container "+s.name, err), b.remakeAdvice())
+	return nil, fmt.Errorf("%w Failing that, %s", s.engine.failed("starting the container "+s.name, err), b.remakeAdvice())
 }
 
-// overtaken reports whether a change failed because another server started, removed or replaced the container.
+// launch starts a stopped container. The error is the engine's own, or wraps errRaced.
+func (s *startup) launch(ctx context.Context, b *box) error {
+	s.joined = true
+	if err := s.engine.repairNetwork(ctx, s.name, b, s.computer.locks); err != nil {
+		return err
+	}
+	for tries := 1; ; tries++ {
+		err := s.engine.ContainerStart(ctx, b.ID, container.StartOptions{})
+		switch {
+		case err == nil:
+			return nil
+		case s.overtaken(ctx, b, err), portTaken(err) && s.rivalled(ctx, b):
+			return fmt.Errorf("%w: %w", errRaced, err)
+		case !portTaken(err) || tries == 2: // the first time, another server may only have been trying the port
+			return err
+		}
+	}
+}
+
+// overtaken reports whether a change failed because another server started, removed or renamed the container.
 func (s *startup) overtaken(ctx context.Context, b *box, failure error) bool {
-	now, err := s.engine.inspect(ctx, s.name)
+	now, err := s.engine.inspectAs(ctx, s.name, b.name())
 	return errdefs.IsConflict(failure) || err == nil && (now == nil || now.ID != b.ID || now.State.Status != b.State.Status)
 }
 
-// vacate removes a container whose ports are taken, since bindings are fixed at creation. The next step
-// makes it again, on the same image.
-func (s *startup) vacate(ctx context.Context, b *box) error {
-	if _, err := s.computer.settings.Container(); err != nil {
-		return err
+// rivalled reports whether another of the computer's containers runs, and so may be what holds the ports.
+func (s *startup) rivalled(ctx context.Context, b *box) bool {
+	l, _ := s.engine.lineup(ctx, s.name)
+	for _, other := range []*box{l.trial, l.passed, l.current} {
+		if other != nil && other.ID != b.ID && (other.State.Running || other.changing()) {
+			return true
+		}
 	}
-	s.refused, s.image, s.notes = append(s.refused, b.portBase()), b.Image, nil
-	if !b.neverRan() {
-		s.losses = []string{"A port of the stopped computer was taken, so its container was made again. " +
-			"The home folder is as it was, but what was installed outside it is gone."}
+	return false
+}
+
+// report tells what became of the computer during this call, whichever server did it.
+func (s *startup) report(b *box) (notes []string) {
+	replaced := s.first.current == nil || s.first.current.ID != b.ID
+	if loss := b.loss(); replaced && loss != "" {
+		notes = append(notes, loss)
 	}
-	err := s.engine.ContainerRemove(ctx, b.ID, container.RemoveOptions{})
-	if err == nil {
-		return nil
+	if s.setback != nil && (!replaced || b.Config.Labels[reasonLabel] == reasonPorts) {
+		notes = append(notes, "The computer could not be upgraded, so it runs its old image. The next start after a stop tries again. "+
+			"The cause: "+s.setback.Error())
 	}
-	if s.overtaken(ctx, b, err) {
-		return fmt.Errorf("%w: %w", errRaced, err)
+	if s.made == b.ID {
+		notes = append(notes, s.notes...)
 	}
-	return s.engine.failed("removing the container "+s.name+", whose ports are taken,", err)
+	return notes
 }

@@ -128,9 +128,12 @@ func TestPortTakenWhileStopped(t *testing.T) {
 	before := f.box()
 	f.stop()
 	f.occupy(0)
-	f.values["PACKAGES"] = "another-image"
+	f.values["MEMORY"], f.values["CPUS"] = "300m", "1"
 	if notes := f.start(); !strings.Contains(notes, "outside it is gone") || f.box().Image != before.Image || f.shell("cat ~/file") != "kept" {
 		t.Errorf("image %s, was %s; notes: %s", f.box().Image, before.Image, notes)
+	}
+	if now := f.box().HostConfig; now.Memory != before.HostConfig.Memory || now.NanoCPUs != 0 || *now.PidsLimit != maxProcesses {
+		t.Errorf("limits: %+v", now.Resources)
 	}
 }
 

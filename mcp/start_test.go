@@ -154,3 +154,18 @@ func TestANewScreenOpensTheViewer(t *testing.T) {
 		})
 	}
 }
+
+func TestAStartThatRacesWithAStopStartsAgain(t *testing.T) {
+	f := newFake()
+	f.settings = map[string]string{"STOP_AFTER": "never"}
+	starts := 0
+	f.start = func(context.Context, func(string)) ([]string, error) {
+		starts++
+		f.stopped.Store(starts == 1)
+		return nil, nil
+	}
+	contains(t, f.connect(t).startComputer(), "session: s1")
+	if sent := (<-f.sessions).StopAfter; sent != api.StopNever || starts != 2 {
+		t.Errorf("sent %v after %d starts", sent, starts)
+	}
+}

@@ -29,8 +29,8 @@ type attempt struct {
 	err  error
 }
 
-// await starts the computer or joins the start under way. It gives up with errStillStarting.
-func (s *starter) await(ctx, life context.Context, computer Computer) error {
+// await starts the computer or joins the start under way. At the deadline it gives up with errStillStarting.
+func (s *starter) await(ctx, life context.Context, computer Computer, deadline time.Time) error {
 	s.mu.Lock()
 	if s.attempt == nil {
 		s.attempt, s.line = &attempt{done: make(chan struct{})}, "starting the computer"
@@ -42,7 +42,7 @@ func (s *starter) await(ctx, life context.Context, computer Computer) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(startPatience):
+	case <-time.After(time.Until(deadline)):
 		return errStillStarting
 	case <-a.done:
 	}

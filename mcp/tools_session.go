@@ -12,7 +12,10 @@ import (
 	"computer-mcp/internal/viewerlink"
 )
 
-const maxTitle = 80
+const (
+	maxTitle   = 80
+	startTries = 4
+)
 
 type startInput struct {
 	Title string `arg:"title,required" help:"The task in a few words, shown to the user. 1 to 80 characters."`
@@ -31,17 +34,32 @@ var startComputer = tool[startInput]{
 			return api.Reply{}, err
 		}
 		setStatus(ctx, s.starter.progress)
-		switch err := s.starter.await(ctx, s.life, s.computer); {
+		return s.start(ctx, request)
+	},
+}
+
+// start tries again if the computer goes away between its start and the session, as when it stops itself just then.
+func (s *server) start(ctx context.Context, request api.StartSession) (api.Reply, error) {
+	deadline := time.Now().Add(startPatience)
+	for try := 1; ; try++ {
+		switch err := s.starter.await(ctx, s.life, s.computer, deadline); {
 		case errors.Is(err, errStillStarting):
-			return api.TextReply("The computer is not ready yet; a first start builds its image, which takes a few minutes.\n" +
+			return api.TextReply("The computer is not ready yet; a first start or an upgrade builds its image, which takes a few minutes.\n" +
 				"progress: " + s.starter.progress() + "\n" +
 				"The work goes on. Call start_computer again to keep waiting and get a session."), nil
 		case err != nil:
 			// Flattened, or explain would swap the cause for advice about sessions.
 			return api.Reply{}, errors.New(err.Error())
 		}
-		return s.startSession(ctx, request)
-	},
+		reply, err := s.startSession(ctx, request)
+		if _, refused := errors.AsType[*api.Error](err); err == nil || refused || errors.Is(err, api.ErrUnsupported) || ctx.Err() != nil {
+			return reply, err
+		}
+		if try == startTries {
+			return api.Reply{}, errors.New("the computer starts but gives no session: " + err.Error() + ". Ask the user to look at `computer-mcp logs`.")
+		}
+		time.Sleep(time.Duration(try) * 200 * time.Millisecond) // the engine takes a moment to see a container end
+	}
 }
 
 // sessionRequest checks all that can be checked before a start that may take minutes.
@@ -52,8 +70,9 @@ func (s *server) sessionRequest(ctx context.Context, in startInput) (api.StartSe
 	}
 	config, configErr := s.settings.Session()
 	_, openErr := s.settings.Open()
+	stopAfter, stopErr := s.settings.StopAfter()
 	config.MaxShortSide = s.client.maxShortSide(ctx)
-	return api.StartSession{Owner: s.owner, Title: title, Options: config}, errors.Join(configErr, openErr)
+	return api.StartSession{Owner: s.owner, Title: title, Options: config, StopAfter: stopAfter}, errors.Join(configErr, openErr, stopErr)
 }
 
 func (s *server) startSession(ctx context.Context, request api.StartSession) (api.Reply, error) {

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"time"
 )
 
 // Dialer opens a stream to a running daemon. It starts nothing. The context bounds the dial, not the stream.
@@ -30,11 +31,15 @@ type link struct {
 
 // NewClient returns a client that dials on its first call.
 func NewClient(dial Dialer) *Client {
+	// A frozen computer, or a remote link that died while this machine slept, closes nothing. These find it
+	// out in time for a heartbeat on a new stream.
+	config := tuning()
+	config.SendPingTimeout, config.PingTimeout = 5*time.Second, 14*time.Second
 	return &Client{
 		turn: make(chan struct{}, 1),
 		transport: &http.Transport{
 			Protocols:          plainHTTP2(),
-			HTTP2:              tuning(),
+			HTTP2:              config,
 			DisableCompression: true,
 			DialContext:        func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx) },
 		},

@@ -80,7 +80,15 @@ type StartSession struct {
 	Owner   string        `json:"owner"`
 	Title   string        `json:"title"`
 	Options SessionConfig `json:"options"`
+	// StopAfter is how long the computer runs unused. Zero changes nothing.
+	StopAfter time.Duration `json:"stopAfter,omitempty"`
 }
+
+// Values of StopAfter.
+const (
+	DefaultStopAfter               = 8 * time.Hour
+	StopNever        time.Duration = -1
+)
 
 // SessionConfig holds the settings that a session takes from the server that starts it.
 type SessionConfig struct {

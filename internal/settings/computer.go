@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/docker/go-units"
@@ -72,6 +73,18 @@ func (s Settings) Container() (Container, error) {
 	c.Memory, errs[1] = s.memory()
 	c.CPUs, errs[2] = s.cpus()
 	return c, errors.Join(errs[:]...)
+}
+
+// StopAfter returns how long the computer runs unused, or api.StopNever.
+func (s Settings) StopAfter() (time.Duration, error) {
+	if strings.EqualFold(s.text("STOP_AFTER"), "never") {
+		return api.StopNever, nil
+	}
+	d, err := s.duration("STOP_AFTER")
+	if err != nil {
+		return 0, s.invalid("STOP_AFTER", "never, or a duration above zero, such as 90s, 30m or 8h")
+	}
+	return d, nil
 }
 
 func (s Settings) portBase() (int, error) {

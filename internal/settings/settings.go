@@ -21,13 +21,14 @@ func New(lookup func(name string) string) Settings { return Settings{lookup: loo
 
 // Check returns an error that names every bad value.
 func (s Settings) Check() error {
-	var errs [6]error
+	var errs [7]error
 	_, errs[0] = s.Name()
 	_, errs[1] = s.Build()
 	_, errs[2] = s.Container()
 	_, errs[3] = s.Session()
 	_, errs[4] = s.Open()
 	_, errs[5] = s.HostRoots()
+	_, errs[6] = s.StopAfter()
 	return errors.Join(errs[:]...)
 }
 

@@ -35,6 +35,8 @@ var Table = []Setting{
 		Help: "Longest time limit that a shell command can have."},
 	{Name: "IDLE_TIMEOUT", Default: "1h",
 		Help: "A session ends after this long with no call and nobody watching."},
+	{Name: "STOP_AFTER", Default: "8h",
+		Help: "The computer stops after this long with no session and nobody watching. Can be never."},
 	{Name: "OPEN", Default: OpenBrowser,
 		Help: "What opens on this machine when a screen does: browser, vnc or none."},
 	{Name: "MEMORY", Unset: "3/4 of the engine's",

@@ -26,6 +26,7 @@ type task = session.Session[*workspace]
 type daemon struct {
 	sessions *session.Registry[*workspace]
 	owners   heartbeat.Monitor
+	idle     *idleStop
 	key      string
 	viewer   *viewer.Viewer
 
@@ -33,11 +34,12 @@ type daemon struct {
 	closing sync.WaitGroup // ended sessions that are being cleaned up
 }
 
-// Run serves until ctx ends, then ends every session.
+// Run serves until ctx ends or the computer has been unused for long, then ends every session.
 func Run(ctx context.Context) error {
 	removeLeftovers()
 	go browser.Sandboxed()
 	d := &daemon{sessions: session.NewRegistry[*workspace](api.MaxScreens, loadRecords()), key: viewer.LoadKey(store.Path("viewer.json"))}
+	d.idle = loadIdleStop(store.Path("stop.json"))
 	d.viewer = viewer.New(d.key, d)
 	web, err := net.Listen("tcp", fmt.Sprintf(":%d", api.ViewerPort))
 	if err != nil {
@@ -52,14 +54,13 @@ func Run(ctx context.Context) error {
 	go func() { stop(d.routes().Serve(control)) }()
 	log.Printf("computerd %s is ready", version.Version)
 
-	d.keepTime(ctx)
-	cause := context.Cause(ctx)
+	cause := d.keepTime(ctx)
 	log.Printf("stopping: %v", cause)
 	_ = control.Close()
 	d.viewer.Close()
 	d.end(session.Restarted, func(*task) bool { return true })
 	d.closing.Wait()
-	if errors.Is(cause, context.Canceled) {
+	if errors.Is(cause, context.Canceled) || errors.Is(cause, errIdle) {
 		return nil
 	}
 	return cause
@@ -76,21 +77,24 @@ func removeLeftovers() {
 }
 
 // keepTime ages owners and sessions by ticks, not by the clock. A machine that sleeps, or a container that
-// is frozen, gives one tick however long that lasts.
-func (d *daemon) keepTime(ctx context.Context) {
+// is frozen, gives one tick however long that lasts. It returns why the daemon must stop.
+func (d *daemon) keepTime(ctx context.Context) error {
 	const tick = 500 * time.Millisecond
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ctx.Done():
-			return
+			return context.Cause(ctx)
 		case <-ticker.C:
 		}
 		for _, owner := range d.owners.Advance(tick) {
 			d.end(session.HeartbeatsLost, func(t *task) bool { return t.Owner == owner })
 		}
 		d.cleanUp(d.sessions.Advance(tick, d.viewer.Watched))
+		if d.idle.advance(tick, d.busy()) {
+			return errIdle
+		}
 	}
 }
 

@@ -17,10 +17,15 @@ import (
 
 const maxTitle = 80
 
-func (d *daemon) startSession(_ context.Context, r *api.Request[api.StartSession]) (api.Started, error) {
+func (d *daemon) startSession(ctx context.Context, r *api.Request[api.StartSession]) (api.Started, error) {
 	title := strings.TrimSpace(r.Body.Title)
 	if n := utf8.RuneCountInString(title); n < 1 || n > maxTitle {
 		return api.Started{}, fmt.Errorf("title has %d characters and must have 1 to %d; name the task in a few words", n, maxTitle)
+	}
+	if !d.idle.admit(r.Body.StopAfter) {
+		// The exit drops this call, upon which the server starts the computer again.
+		<-ctx.Done()
+		return api.Started{}, ctx.Err()
 	}
 	d.owners.Beat(r.Body.Owner)
 	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options))

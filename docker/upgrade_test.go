@@ -1,0 +1,274 @@
+package docker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
+)
+
+var realImage = sync.OnceValues(func() (string, error) {
+	bases := settings.New(func(name string) string {
+		if strings.HasSuffix(name, "_IMAGE") {
+			return os.Getenv(settings.Prefix + name)
+		}
+		return ""
+	})
+	return New(bases).Prepare(context.Background(), false, nil)
+})
+
+// release makes the next servers build the real image with another version and further instructions.
+func (f *fixture) release(version string, more ...string) {
+	f.Helper()
+	f.dockerfile = fmt.Sprintf("FROM %s\nLABEL test=%q %s=%q\nARG PACKAGES REFRESH\nLABEL inputs=\"$PACKAGES $REFRESH\"\n%s\n",
+		need(realImage())(f), f.name, versionLabel, version, strings.Join(more, "\n"))
+}
+
+// newStopped returns a stopped computer of version 0.0.1 with a file in its home.
+func newStopped(t *testing.T) (*fixture, *box) {
+	t.Helper()
+	f := newFixture(t)
+	f.release("0.0.1")
+	f.start()
+	f.shell("echo kept >~/file")
+	f.stop()
+	return f, f.box()
+}
+
+// wantOnly checks that the computer is one running container of that version, with its home and ports.
+func (f *fixture) wantOnly(version string) {
+	f.Helper()
+	all := need(f.engine.boxes(f.Context(), f.name))(f)
+	if len(all) != 1 || all[0].name() != f.name || all[0].version() != version {
+		f.Fatalf("want only version %s, got %d containers, the first %s of %s", version, len(all), all[0].name(), all[0].version())
+	}
+	if file, viewer := f.shell("cat ~/file"), f.viewer(); file != "kept" || viewer != "127.0.0.1:"+f.values["PORT_BASE"] {
+		f.Fatalf("the file holds %q, and the viewer is at %s", file, viewer)
+	}
+}
+
+func (f *fixture) wantNotes(notes string, phrases ...string) {
+	f.Helper()
+	wantError(f, errors.New(notes), phrases...)
+}
+
+func (f *fixture) key() string {
+	f.Helper()
+	daemon := api.NewClient(f.server().Dial)
+	defer daemon.Close()
+	return need(api.Call(f.Context(), daemon, api.OpStatus, "", api.None{}))(f).ViewerKey
+}
+
+// advance takes one step of a start, and reports whether that has finished.
+func (f *fixture) advance(s *startup) bool {
+	f.Helper()
+	running, err := s.step(f.Context())
+	if !errors.Is(err, errRaced) {
+		check(f, err)
+	}
+	return running != nil
+}
+
+func (f *fixture) startup() *startup {
+	f.Helper()
+	return need(f.server().newStartup(f.Context(), nil))(f)
+}
+
+func TestUpgradeMovesOnlyAStoppedComputerAndOnlyForward(t *testing.T) {
+	f, old := newStopped(t)
+	f.start()
+	key, started := f.key(), f.box().State.StartedAt
+	f.release("0.0.10")
+	need(f.server().Prepare(t.Context(), false, nil))(t)
+	if notes := f.start(); notes != "" || f.box().State.StartedAt != started {
+		t.Fatalf("the running container was touched; notes: %q", notes)
+	}
+
+	f.stop()
+	base := f.values["PORT_BASE"]
+	f.values["PORT_BASE"] = "13000"
+	f.wantNotes(f.start(), "upgraded", "0.0.10", "outside it is gone")
+	f.values["PORT_BASE"] = base
+	f.wantOnly("0.0.10")
+	if f.key() != key {
+		t.Error("the viewer key changed")
+	}
+	if _, err := f.engine.ImageInspect(t.Context(), old.Image); !errdefs.IsNotFound(err) {
+		t.Errorf("the superseded image is still there: %v", err)
+	}
+
+	f.stop()
+	f.release("0.0.9") // built later, but older
+	if notes := f.start(); notes != "" {
+		t.Error(notes)
+	}
+	f.wantOnly("0.0.10")
+}
+
+func TestAnOlderServerBuildsNothing(t *testing.T) {
+	f := newFixture(t)
+	f.release("999.0.0")
+	f.start()
+	f.stop()
+	f.release("0.0.1")
+	if notes := need(f.server().Start(t.Context(), func(line string) { t.Error(line) }))(t); len(notes) > 0 || f.box().version() != "999.0.0" {
+		t.Errorf("version %s; notes: %q", f.box().version(), notes)
+	}
+}
+
+func TestPackagesAndRebuildsApplyAtTheNextStart(t *testing.T) {
+	f, _ := newStopped(t)
+	for _, change := range []struct {
+		packages string
+		rebuild  bool
+	}{{"gimp", false}, {"", false}, {"", true}, {"gimp", false}} {
+		before := f.box()
+		f.values["PACKAGES"] = change.packages
+		if change.rebuild {
+			need(f.server().Prepare(t.Context(), true, nil))(t)
+		}
+		f.wantNotes(f.start(), "outside it is gone")
+		labels := f.box().Config.Labels
+		if packages, _, _ := strings.Cut(labels["inputs"], " "); packages != change.packages || labels[refreshLabel] < before.Config.Labels[refreshLabel] {
+			t.Fatalf("%+v: got %v", change, labels)
+		}
+		f.stop()
+	}
+	if notes := f.start(); notes != "" {
+		t.Errorf("with no change: %s", notes)
+	}
+	f.wantOnly("0.0.1")
+}
+
+func TestAFailedUpgradeLeavesTheOldContainer(t *testing.T) {
+	for name, c := range map[string]struct{ instruction, cause string }{
+		"no build":  {"RUN echo offline; false", "offline"},
+		"no start":  {`ENTRYPOINT ["/missing"]`, "/missing"},
+		"exit":      {`ENTRYPOINT ["sh", "-c", "exit 7"]`, "code 7"},
+		"no answer": {`ENTRYPOINT ["sleep", "600"]`, "did not answer"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, old := newStopped(t)
+			f.release("0.0.2", c.instruction)
+			f.wantNotes(f.start(), "could not be upgraded", c.cause)
+			f.wantOnly("0.0.1")
+			if f.box().ID != old.ID {
+				t.Error("the container was replaced")
+			}
+		})
+	}
+}
+
+// A step makes one change, so a start that is abandoned after each is a server that is killed anywhere.
+func TestAnInterruptedUpgradeIsFinishedByAnyServer(t *testing.T) {
+	f, _ := newStopped(t)
+	for steps := 2; steps <= 5; steps++ { // the first only builds, and the sixth is the last
+		old, version := f.box(), fmt.Sprintf("0.0.%d", steps)
+		f.release(version)
+		killed := f.startup()
+		for range steps {
+			f.advance(killed)
+		}
+		l := need(f.engine.lineup(t.Context(), f.name))(t)
+		if l.passed == nil && (l.trial == nil || l.current == nil || l.current.ID != old.ID) {
+			t.Fatalf("after %d steps: %+v", steps, l)
+		}
+		if l.passed != nil { // as if the power had gone too
+			check(t, f.engine.ContainerStop(t.Context(), l.passed.ID, container.StopOptions{Timeout: new(0)}))
+		}
+		f.release("0.0.1")
+		f.wantNotes(f.start(), "outside it is gone")
+		f.wantOnly(version)
+		f.stop()
+	}
+}
+
+func TestAnInterruptedBadUpgradeIsUndone(t *testing.T) {
+	f, old := newStopped(t)
+	f.release("0.0.2", `ENTRYPOINT ["false"]`)
+	killed := f.startup()
+	for range 3 {
+		f.advance(killed)
+	}
+	f.release("0.0.1")
+	f.wantNotes(f.start(), "could not be upgraded")
+	f.wantOnly("0.0.1")
+	if f.box().ID != old.ID {
+		t.Error("the container was replaced")
+	}
+}
+
+func TestAComputerThatIsStartedDuringItsUpgradeStays(t *testing.T) {
+	f, _ := newStopped(t)
+	f.release("0.0.2")
+	s := f.startup()
+	f.advance(s)
+	f.advance(s)
+	check(t, f.engine.ContainerStart(t.Context(), f.name, container.StartOptions{}))
+	if !f.advance(s) {
+		t.Error("the start went on")
+	}
+	f.wantOnly("0.0.1")
+}
+
+func TestServersUpgradeAtOnce(t *testing.T) {
+	f, _ := newStopped(t)
+	f.locks = t.TempDir // as on different machines
+	for _, c := range []struct{ version, instruction, want string }{{"0.0.2", "", "0.0.2"}, {"0.0.3", `ENTRYPOINT ["false"]`, "0.0.2"}} {
+		f.release(c.version, c.instruction)
+		need(f.server().Prepare(t.Context(), false, nil))(t)
+		f.race()
+		f.wantOnly(c.want)
+		f.stop()
+	}
+
+	f.release("0.0.4")
+	servers, random := []*startup{f.startup(), f.startup()}, rand.New(rand.NewPCG(1, 2))
+	for done := map[int]bool{}; len(done) < len(servers); {
+		if i := random.IntN(len(servers)); f.advance(servers[i]) {
+			done[i] = true
+		}
+	}
+	f.wantOnly("0.0.4")
+}
+
+func TestUpgradeWhileAPortIsTaken(t *testing.T) {
+	f, _ := newStopped(t)
+	f.occupy(2)
+	f.release("0.0.2")
+	f.wantNotes(f.start(), "upgraded", "was taken")
+	if f.box().version() != "0.0.2" || f.shell("cat ~/file") != "kept" || len(f.containers(t.Context())) != 1 {
+		t.Errorf("got %+v", f.containers(t.Context()))
+	}
+}
+
+func TestAgeOrder(t *testing.T) {
+	early, late := time.Unix(1, 0), time.Unix(2, 0)
+	for _, c := range []struct {
+		a, b age
+		want bool
+	}{
+		{age{"0.10.0", early}, age{"0.9.0", late}, true},
+		{age{"0.9.0", late}, age{"0.10.0", early}, false},
+		{age{"1.0.0", late}, age{"1.0.0", early}, true},
+		{age{"1.0.0", late}, age{"1.0.0", late}, false},
+		{age{"1.0.0", late}, age{version: "1.0.0"}, false},
+		{age{"1.0.0", late}, age{"dev", early}, false},
+		{age{"", late}, age{"0", early}, false},
+	} {
+		if got := c.a.after(c.b); got != c.want {
+			t.Errorf("%v after %v: got %t", c.a, c.b, got)
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"computer-mcp/e2e/harness"
+	"computer-mcp/internal/guest/rfb"
+)
+
+// watch follows a viewer link as its page does, and watches the first screen until leave is called.
+func watch(t *testing.T, link string) (leave func()) {
+	t.Helper()
+	address, err := url.Parse(link)
+	equal(t, "parsing the link", err, nil)
+	secret, err := url.ParseQuery(address.Fragment)
+	equal(t, "parsing the key", err, nil)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	socket, _, err := websocket.Dial(ctx, "ws://"+address.Host+"/vnc/first", &websocket.DialOptions{ //nolint:bodyclose // the library does
+		Subprotocols: []string{"rfb", "key." + secret.Get("key")},
+	})
+	if err != nil {
+		t.Fatalf("%s: %v", address.Host, err)
+	}
+	equal(t, "handshake", rfb.Join(websocket.NetConn(ctx, socket, websocket.MessageBinary)), nil)
+	return func() { _ = socket.CloseNow(); cancel() }
+}
+
+func browse(t *testing.T, s *harness.Session) {
+	t.Helper()
+	s.Shell("echo '<title>alive</title>' >~/page.html")
+	wantTitle(t, s.MustCall("open_path", args{"path": "~/page.html"}), "alive")
+}
+
+func running(t *testing.T, c *harness.Computer) bool {
+	t.Helper()
+	return harness.Docker(t, "inspect", "--format", "{{.State.Running}}", c.Name) == "true"
+}
+
+func TestTheBrowserWorksAfterAKillACrashAndARemake(t *testing.T) {
+	t.Parallel()
+	fresh := product.NewComputer(t)
+	own := fresh.NewServer(t)
+	s := own.NewSession(t)
+	browse(t, s)
+	for _, blow := range []func(){
+		func() { harness.Docker(t, "kill", fresh.Name) },
+		func() {
+			s.MustFail("shell", args{"command": "pkill -9 -xf 'computerd serve'; sleep 60"}, "was lost", "start_computer")
+		},
+		func() { harness.Docker(t, "rm", "-f", fresh.Name) },
+	} {
+		blow()
+		next := own.NewSession(t)
+		s.MustFail("list_files", nil, "restarted", "start_computer")
+		equal(t, "viewer link", next.Viewer, s.Viewer)
+		s = next
+		browse(t, s)
+	}
+}
+
+func TestTheLinkWorksWhenAPortIsTaken(t *testing.T) {
+	t.Parallel()
+	for name, offset := range map[string]int{"viewer": 0, "VNC": 1} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			fresh := product.NewComputer(t)
+			own, base := fresh.NewServer(t), fresh.PortBase
+			for _, note := range []string{"was taken", "outside it is gone"} {
+				l, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", base+offset))
+				if err != nil {
+					t.Fatal(err)
+				}
+				t.Cleanup(func() { _ = l.Close() })
+				var id, link string
+				_, err = fmt.Sscanf(own.Call(t, "start_computer", args{"title": "Ports"}).OK().Contains(note).Text(), "session: %s\nviewer: %s", &id, &link)
+				equal(t, "reading the reply", err, nil)
+				own.Attach(t, id).Observe()
+				watch(t, link)()
+				_, err = fmt.Sscanf(link, "http://127.0.0.1:%d/", &base)
+				equal(t, "reading the port", err, nil)
+				harness.Docker(t, "stop", fresh.Name)
+			}
+		})
+	}
+}
+
+func TestAnUnusedComputerStopsItself(t *testing.T) {
+	t.Parallel()
+	fresh := product.NewComputer(t)
+	own := fresh.NewServer(t, "STOP_AFTER=1s")
+	s := own.NewSession(t)
+	s.Shell("sleep 2")
+	s.Observe()
+	leave := watch(t, s.Viewer)
+	s.MustCall("end_session", nil)
+	fresh.Exec(t, "sleep 3")
+	leave()
+	harness.Eventually(t, "the stop", func() bool { return !running(t, fresh) })
+	equal(t, "exit code", harness.Docker(t, "inspect", "--format", "{{.State.ExitCode}}", fresh.Name), "0")
+
+	// Starts before, during and after the stop, which comes 1 to 1.5 s after a session's end.
+	for delay := 900 * time.Millisecond; delay < 1700*time.Millisecond; delay += 150 * time.Millisecond {
+		s = own.NewSession(t)
+		s.Shell("true")
+		s.MustCall("end_session", nil)
+		time.Sleep(delay)
+	}
+}
+
+func TestASessionSurvivesAFreeze(t *testing.T) {
+	t.Parallel()
+	fresh := product.NewComputer(t)
+	s := fresh.NewServer(t, "IDLE_TIMEOUT=15s", "STOP_AFTER=5s").NewSession(t)
+	sleep, alive := sleeper()
+	s.Shell(sleep + " &")
+	harness.Docker(t, "pause", fresh.Name)
+	thaw := time.After(35 * time.Second) // past three heartbeats
+	s.MustFail("shell", args{"command": "true"})
+	s.MustFail("list_files", nil, "paused", "docker unpause")
+	<-thaw
+	harness.Docker(t, "unpause", fresh.Name)
+	s.Shell("sleep 1; " + alive)
+}
+
+func TestASessionSurvivesItsStreamItsScreenAndTheEngine(t *testing.T) {
+	t.Parallel()
+	fresh := product.NewComputer(t)
+	engine := harness.NewEngineProxy(t)
+	fresh.Env = append(fresh.Env, "DOCKER_HOST="+engine.Host)
+	own := fresh.NewServer(t)
+	s := own.NewSession(t)
+	sleep, alive := sleeper()
+	s.Shell(sleep + " &")
+
+	s.MustFail("shell", args{"command": "pkill -9 -xf '.*/computerd relay'; sleep 60"}, "connection to the computer was lost")
+	s.Shell(alive)
+
+	s.Observe()
+	s.Shell("pkill -9 -x 'Xvnc|Xtigervnc'")
+	s.Await("! pgrep -x 'Xvnc|Xtigervnc'")
+	s.Observe().Contains("screen had died")
+	browse(t, s)
+
+	engine.Cut()
+	s.MustFail("list_files", nil) // on the old stream, if its end has not been noticed
+	s.MustFail("list_files", nil, engine.Host, "does not answer")
+	own.Call(t, "start_computer", args{"title": "Down"}).Contains(engine.Host, "does not answer")
+	engine.Restore()
+	s.Shell(alive)
+	own.NewSession(t)
+}
