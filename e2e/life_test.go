@@ -23,7 +23,7 @@ func watch(t *testing.T, link string) (leave func()) {
 	equal(t, "parsing the key", err, nil)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	socket, _, err := websocket.Dial(ctx, "ws://"+address.Host+"/vnc/first", &websocket.DialOptions{ //nolint:bodyclose // the library does
-		Subprotocols: []string{"rfb", "key." + secret.Get("key")},
+		Subprotocols: []string{"rfb", " key." + secret.Get("key")}, // with the space that a browser sends
 	})
 	if err != nil {
 		t.Fatalf("%s: %v", address.Host, err)
