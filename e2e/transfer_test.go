@@ -68,8 +68,9 @@ func TestTransferErrors(t *testing.T) {
 }
 
 func TestTransferFromAReadOnlyFolder(t *testing.T) {
-	t.Chdir("/dev/pts") // not even root can write here
-	s := computer.NewServer(t).NewSession(t)
+	elsewhere := *computer
+	elsewhere.Dir = "/dev/pts" // not even root can write here
+	s := elsewhere.NewServer(t).NewSession(t)
 	s.MustFail("file_transfer", fromComputer("/etc/hostname", "out.txt"), "/dev/pts/out.txt", "~/Downloads")
 }
 

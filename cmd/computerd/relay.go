@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"computer-mcp/internal/api"
 )
@@ -49,13 +52,40 @@ func forward(args []string) error {
 }
 
 func joinStdio(conn net.Conn) error {
-	ended := make(chan error)
-	pump := func(to io.Writer, from io.Reader) {
-		// The wrappers hide ReadFrom and WriteTo, which would use a small buffer of their own.
-		_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, 256<<10))
-		ended <- err
+	socket, err := conn.(interface{ File() (*os.File, error) }).File()
+	if err != nil {
+		return err
 	}
-	go pump(conn, os.Stdin)
-	go pump(os.Stdout, conn)
+	_ = conn.Close()
+	// Plain blocking calls save a hop through the poller for each message.
+	if err := unix.SetNonblock(int(socket.Fd()), false); err != nil {
+		return err
+	}
+	_ = unix.SetsockoptInt(int(socket.Fd()), unix.SOL_SOCKET, unix.SO_SNDBUF, pipeSize)
+	ended := make(chan error)
+	go func() { ended <- pump(socket, os.Stdin) }()
+	go func() { ended <- pump(os.Stdout, socket) }()
 	return <-ended
+}
+
+const pipeSize = 1 << 20
+
+// pump moves bytes without copying them where the engine gave us a pipe, which it enlarges.
+func pump(to, from *os.File) error {
+	in, out := from.Fd(), to.Fd()
+	_, _ = unix.FcntlInt(in, unix.F_SETPIPE_SZ, pipeSize)
+	_, _ = unix.FcntlInt(out, unix.F_SETPIPE_SZ, pipeSize)
+	// Only from a pipe: a splice into one holds the pipe's lock, and so its reader, while it waits for the socket.
+	for from == os.Stdin {
+		n, err := unix.Splice(int(in), nil, int(out), nil, pipeSize, unix.SPLICE_F_MOVE)
+		if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.EAGAIN) {
+			break
+		}
+		if n <= 0 && !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
+	// The wrappers hide ReadFrom and WriteTo, which would use a small buffer of their own.
+	_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, pipeSize))
+	return err
 }

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	random "math/rand/v2"
@@ -42,6 +43,7 @@ func Build(t T) *Product {
 type Computer struct {
 	Name     string
 	PortBase int
+	Dir      string   // where its servers run, if not beside the binary
 	Env      []string // more variables for its commands, such as DOCKER_HOST
 	product  *Product
 }
@@ -60,7 +62,7 @@ func (p *Product) NewComputer(t T) *Computer {
 func (c *Computer) Command(settings []string, args ...string) *exec.Cmd {
 	const prefix = "COMPUTER_MCP_"
 	cmd := exec.Command(c.product.Binary, args...)
-	cmd.Dir = filepath.Dir(c.product.Binary)
+	cmd.Dir = cmp.Or(c.Dir, filepath.Dir(c.product.Binary))
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return strings.HasPrefix(name, prefix) && !strings.HasSuffix(name, "_IMAGE")
