@@ -80,7 +80,7 @@ func TestProgressReportsStepsAndPacesTheRest(t *testing.T) {
 		go func() {
 			for _, batch := range []string{
 				`{"stream":"Step 1/2 : FROM base\n"} {"status":"Downloading","id":"a","progressDetail":{"current":3000000}}`,
-				`{"status":"Downloading","id":"b","progressDetail":{"current":4000000}} {"stream":"Step 2/2 : RUN   make"}`,
+				`{"status":"Downloading","id":"b","progressDetail":{"current":4000000}} {"stream":"[2/2] STEP 2/2: RUN   make"}`,
 				`{"stream":" ---> Running in 12ab\n\u001b[91mone\u001b[0m\rtwo\n"} {"aux":{"ID":"sha256:1"}}`,
 			} {
 				_, _ = io.WriteString(engine, batch)

@@ -13,7 +13,7 @@ import (
 const tailLines = 20
 
 var (
-	stepLine    = regexp.MustCompile(`(?i)^step (\d+)/(\d+) ?: `)
+	stepLine    = regexp.MustCompile(`(?i)^(?:\[\d+/\d+\] )?step (\d+)/(\d+) ?: `) // Podman numbers the stage first
 	colourCode  = regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`)
 	builderLine = regexp.MustCompile(`^(--->|Removing intermediate container)`)
 )

@@ -42,7 +42,7 @@ func TestNoPermissionOnTheSocketNamesTheFix(t *testing.T) {
 
 func TestFullDiskNamesTheFix(t *testing.T) {
 	c, l := product.NewComputer(t), harness.Listen(t, "unix", harness.Folder(t)+"/engine.sock")
-	c.Env = []string{"DOCKER_HOST=unix://" + l.Addr().String()}
+	c.Env = []string{"DOCKER_HOST=unix://" + l.Addr().String(), "XDG_CACHE_HOME=" + t.TempDir()} // a build lock of its own
 	engine := http.NewServeMux()
 	engine.HandleFunc("/_ping", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Api-Version", "1.41") })
 	engine.HandleFunc("/v1.41/images/json", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("[]")) })
