@@ -19,7 +19,7 @@ func TestRemoveTakesAnOutdatedImageAndSparesASharedNetwork(t *testing.T) {
 	f := newFixture(t)
 	f.start()
 	old := f.box().Image
-	f.dockerfile += "ENV NEWER=source\n"
+	f.dockerfile = strings.Replace(f.dockerfile, "600", "601", 1)
 	current := need(f.server().Prepare(t.Context(), false, nil))(t)
 	if s := f.server().Status(t.Context()); !s.UpgradePending || s.State != StateRunning || len(s.Problems) > 0 {
 		t.Errorf("status: %+v", s)
