@@ -56,6 +56,8 @@ func TestAFaultyContainerIsNotStartedButUpgraded(t *testing.T) {
 
 	f.release("0.0.2")
 	notes := f.start()
+	check(t, f.server().Remove(t.Context(), false, func() error { return nil }, func(string) {}))
+	f.start()
 	kept := &box{need(f.engine.ContainerInspect(t.Context(), old.ID))(t)}
 	f.wantNotes(notes, "no home volume", kept.name())
 	if faults := f.box().faults(f.name); !kept.neverRan() || len(faults) > 0 || len(need(f.engine.boxes(t.Context(), f.name))(t)) != 2 {

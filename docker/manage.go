@@ -77,8 +77,11 @@ func (c *Computer) Remove(ctx context.Context, home bool, allow func() error, do
 		return err
 	}
 	for _, b := range all {
-		// Without force, a computer that an agent has just started again stays.
-		if err := e.ContainerRemove(ctx, b.ID, container.RemoveOptions{}); err != nil && !errdefs.IsNotFound(err) {
+		if !home && !b.keepsHome(name) { // an upgrade kept it for its files
+			continue
+		}
+		// Without force, a computer that an agent has just started again stays. An unfinished upgrade has no sessions.
+		if err := e.ContainerRemove(ctx, b.ID, container.RemoveOptions{Force: b.name() != name}); err != nil && !errdefs.IsNotFound(err) {
 			return e.failed("removing the container "+b.name(), err)
 		}
 		done("the container " + b.name())

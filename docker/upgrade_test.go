@@ -209,6 +209,19 @@ func TestAnInterruptedBadUpgradeIsUndone(t *testing.T) {
 	}
 }
 
+func TestRemoveTakesAnInterruptedUpgradeToo(t *testing.T) {
+	f, _ := newStopped(t)
+	f.release("0.0.2")
+	killed := f.startup()
+	for range 3 {
+		f.advance(killed)
+	}
+	check(t, f.server().Remove(t.Context(), false, func() error { return nil }, func(string) {}))
+	if left := f.containers(t.Context()); len(left) > 0 {
+		t.Errorf("left: %+v", left)
+	}
+}
+
 func TestAComputerThatIsStartedDuringItsUpgradeStays(t *testing.T) {
 	f, _ := newStopped(t)
 	f.release("0.0.2")
