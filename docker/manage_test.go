@@ -36,6 +36,26 @@ func TestRemoveTakesAnOutdatedImageAndSparesASharedNetwork(t *testing.T) {
 	}
 }
 
+func TestRemoveTakesWhatAnUpgradeLeftButFilesOnlyWithHome(t *testing.T) {
+	f := newFixture(t)
+	f.start()
+	config := &container.Config{Image: f.box().Image, Labels: labels(f.name)}
+	f.stop()
+	withHome := &container.HostConfig{NetworkMode: "none", Binds: []string{homeVolume(f.name) + ":" + api.Home}}
+	trial := need(f.engine.ContainerCreate(t.Context(), config, withHome, nil, nil, f.name+trialSuffix))(t)
+	check(t, f.engine.ContainerStart(t.Context(), trial.ID, container.StartOptions{}))
+	kept := need(f.engine.ContainerCreate(t.Context(), config, nil, nil, nil, f.name+asideMark+"kept-1"))(t)
+
+	check(t, f.server().Remove(t.Context(), false, nil, func(string) {}))
+	if left := f.containers(t.Context()); len(left) != 1 || left[0].ID != kept.ID {
+		t.Fatalf("left: %+v", left)
+	}
+	check(t, f.server().Remove(t.Context(), true, nil, func(string) {}))
+	if left := f.containers(t.Context()); len(left) != 0 {
+		t.Errorf("left with home: %+v", left)
+	}
+}
+
 func TestLimitsThatTheEngineCannotApplyAreWarnings(t *testing.T) {
 	_, bindings := publish(20900)
 	b := &box{container.InspectResponse{ContainerJSONBase: &container.ContainerJSONBase{HostConfig: &container.HostConfig{PortBindings: bindings}}}}

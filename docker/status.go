@@ -11,7 +11,6 @@ import (
 	"github.com/docker/go-units"
 
 	"computer-mcp/internal/settings"
-	"computer-mcp/internal/version"
 )
 
 // The states of a computer.
@@ -116,12 +115,11 @@ func (c *Computer) surveyBox(ctx context.Context, e *engine, b *box, s *Status) 
 	case s.State == StateStopped && b.State.ExitCode != 0:
 		s.Warnings = append(s.Warnings, b.checkRunning().Error())
 	}
-	switch {
-	case s.Image == nil:
-	case s.Image.Present:
-		s.UpgradePending = e.newer(ctx, s.Image.Name, b)
-	case c.settings.Image() == "": // once built, it is the newest of its version
-		s.UpgradePending = !age{version: b.version()}.after(age{version: version.Version})
+	if wanted, bad := c.origin(); bad == nil && s.Image != nil && c.mayBeNewer(b) {
+		// An image that is yet to be built, or differs only in PACKAGES, will be the newest of its version.
+		has := b.origin()
+		fresh := wanted.source != "" && (!s.Image.Present || wanted.source == has.source && wanted != has)
+		s.UpgradePending = fresh || e.newer(ctx, s.Image.Name, b)
 	}
 	info, err := e.Info(ctx)
 	if err != nil {
