@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -23,5 +24,16 @@ func TestPodman(t *testing.T) {
 
 	command(t, c, "stop", "--force")
 	equal(t, "home after a stop", c.NewServer(t).NewSession(t).Shell("ls form.html"), "form.html")
+
+	command(t, c, "stop", "--force")
+	newer := "localhost/" + c.Name + ":newer"
+	commit := exec.Command("podman", "--url", podman.Host, "commit", "--change", "LABEL=computer-mcp.version=999.0.0", c.Name, newer)
+	if out, err := commit.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	upgrader := c.NewServer(t, "IMAGE="+newer)
+	upgrader.Call(t, "start_computer", args{"title": "Upgrade"}).OK().Contains("was upgraded")
+	equal(t, "home after an upgrade", upgrader.NewSession(t).Shell("ls form.html"), "form.html")
 	wantText(t, command(t, c, "remove", "--home", "--force"), "container", "network", "volume")
+	harness.Docker(t, "-H", podman.Host, "rmi", newer)
 }
