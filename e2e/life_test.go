@@ -1,36 +1,13 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"net"
-	"net/url"
 	"testing"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"computer-mcp/e2e/harness"
-	"computer-mcp/internal/guest/rfb"
 )
-
-// watch follows a viewer link as its page does, and watches the first screen until leave is called.
-func watch(t *testing.T, link string) (leave func()) {
-	t.Helper()
-	address, err := url.Parse(link)
-	equal(t, "parsing the link", err, nil)
-	secret, err := url.ParseQuery(address.Fragment)
-	equal(t, "parsing the key", err, nil)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	socket, _, err := websocket.Dial(ctx, "ws://"+address.Host+"/vnc/first", &websocket.DialOptions{ //nolint:bodyclose // the library does
-		Subprotocols: []string{"rfb", " key." + secret.Get("key")}, // with the space that a browser sends
-	})
-	if err != nil {
-		t.Fatalf("%s: %v", address.Host, err)
-	}
-	equal(t, "handshake", rfb.Join(websocket.NetConn(ctx, socket, websocket.MessageBinary)), nil)
-	return func() { _ = socket.CloseNow(); cancel() }
-}
 
 func browse(t *testing.T, s *harness.Session) {
 	t.Helper()

@@ -57,4 +57,4 @@ ENV LANG=C.UTF-8
 USER computer
 WORKDIR /home/computer
 ENTRYPOINT ["tini", "--", "computerd", "serve"]
-LABEL computer-mcp.version="0.1.0"
+LABEL computer-mcp.version="0.2.0"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command with what the tests of other engines need: an SSH server and, on Linux, Podman.
+# Runs a command with the other programs that end-to-end tests need: a VNC client, an SSH server and, on Linux, Podman.
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -13,6 +13,7 @@ if ! have sshd && can_install; then
 fi
 need sshd openssh-server
 need ssh openssh-client
+need vncsnapshot vncsnapshot
 if [ "$(uname)" = Linux ]; then
   need podman podman netavark aardvark-dns iptables
   need ip iproute2

@@ -11,6 +11,7 @@ type Reason string
 // The ways in which a session ends.
 const (
 	Finished       Reason = "end_session was called"
+	EndedByUser    Reason = "the user ended it in the viewer"
 	OwnerShutDown  Reason = "its server shut down"
 	HeartbeatsLost Reason = "its server's heartbeats stopped"
 	Idle           Reason = "it was idle for too long"

@@ -37,6 +37,7 @@ const (
 	OpAct        Op[Act, Reply]       = "computer_act"
 	OpOpenPath   Op[Path, Reply]      = "open_path"
 	OpLaunchApp  Op[LaunchApp, Reply] = "launch_app"
+	OpAsk        Op[Ask, Reply]       = "ask_user"
 	OpShell      Op[Shell, Reply]     = "shell"
 	OpSetCwd     Op[Path, Reply]      = "set_cwd"
 	OpListFiles  Op[Path, Reply]      = "list_files"
@@ -97,6 +98,7 @@ type SessionConfig struct {
 	ShellTimeout    time.Duration `json:"shellTimeout"`
 	ShellTimeoutMax time.Duration `json:"shellTimeoutMax"`
 	IdleTimeout     time.Duration `json:"idleTimeout"`
+	NoTimeline      bool          `json:"noTimeline,omitempty"`
 	// MaxShortSide bounds the shorter side of images, for a client that would shrink them. Zero is no bound.
 	MaxShortSide int `json:"maxShortSide,omitempty"`
 }

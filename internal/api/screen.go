@@ -1,5 +1,7 @@
 package api
 
+import "time"
+
 // Observe asks for a screenshot.
 type Observe struct {
 	Force  bool    `json:"force,omitempty"`
@@ -45,4 +47,11 @@ type Action struct {
 type LaunchApp struct {
 	Application string `json:"application"`
 	URI         string `json:"uri,omitempty"`
+}
+
+// Ask puts a request to the user.
+type Ask struct {
+	Message string        `json:"message"`
+	Choices []string      `json:"choices,omitempty"`
+	Wait    time.Duration `json:"wait"`
 }

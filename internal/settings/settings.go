@@ -66,6 +66,16 @@ func (s Settings) duration(name string) (time.Duration, error) {
 	return d, nil
 }
 
+func (s Settings) off(name string) (bool, error) {
+	switch strings.ToLower(s.text(name)) {
+	case "on", "true", "yes", "1":
+		return false, nil
+	case "off", "false", "no", "0":
+		return true, nil
+	}
+	return false, s.invalid(name, "on or off")
+}
+
 func between(text string, low, high int) (int, bool) {
 	n, err := strconv.Atoi(strings.TrimSpace(text))
 	return n, err == nil && low <= n && n <= high

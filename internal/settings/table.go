@@ -43,6 +43,8 @@ var Table = []Setting{
 		Help: "The computer's memory limit, such as 4g or 1500m."},
 	{Name: "CPUS", Unset: "all",
 		Help: "How many processors the computer may use, such as 2 or 1.5."},
+	{Name: "TIMELINE", Default: "on",
+		Help: "Whether a session's calls and screenshots are recorded for replay in the viewer: on or off."},
 	{Name: "HOST_ROOTS", Unset: "unset",
 		Help: "When set, the only folders on this machine that file_transfer may touch, separated as in PATH or by commas."},
 }

@@ -4,7 +4,6 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log"
 	"net"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/store"
+	"computer-mcp/internal/guest/timeline"
 	"computer-mcp/internal/guest/viewer"
 	"computer-mcp/internal/version"
 	"computer-mcp/session"
@@ -24,11 +24,12 @@ import (
 type task = session.Session[*workspace]
 
 type daemon struct {
-	sessions *session.Registry[*workspace]
-	owners   heartbeat.Monitor
-	idle     *idleStop
-	key      string
-	viewer   *viewer.Viewer
+	sessions  *session.Registry[*workspace]
+	owners    heartbeat.Monitor
+	idle      *idleStop
+	key       string
+	viewer    *viewer.Viewer
+	timelines *timeline.Recorder
 
 	saving  sync.Mutex
 	closing sync.WaitGroup // ended sessions that are being cleaned up
@@ -40,9 +41,10 @@ func Run(ctx context.Context) error {
 	go browser.Sandboxed()
 	d := &daemon{sessions: session.NewRegistry[*workspace](api.MaxScreens, loadRecords()), key: viewer.LoadKey(store.Path("viewer.json"))}
 	d.idle = loadIdleStop(store.Path("stop.json"))
-	d.viewer = viewer.New(d.key, d)
-	web, err := net.Listen("tcp", fmt.Sprintf(":%d", api.ViewerPort))
-	if err != nil {
+	d.timelines = timeline.NewRecorder(store.Path("timeline"), timelineLimit)
+	defer d.timelines.Close()
+	d.viewer = viewer.New(d.key, d, d.timelines)
+	if err := d.viewer.Listen(); err != nil {
 		return err
 	}
 	control, err := net.Listen("unix", api.SocketPath)
@@ -50,7 +52,6 @@ func Run(ctx context.Context) error {
 		return err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
-	go func() { stop(d.viewer.Serve(web)) }()
 	go func() { stop(d.routes().Serve(control)) }()
 	log.Printf("computerd %s is ready", version.Version)
 

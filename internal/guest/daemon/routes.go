@@ -19,6 +19,7 @@ type call struct {
 	opened       *api.ScreenOpened
 	reopened     bool
 	endedSession bool
+	recordedText []string // for the timeline, where that must not have the reply's own
 }
 
 type handler[In any] func(context.Context, *call, In) (api.Reply, error)
@@ -34,6 +35,7 @@ func (d *daemon) routes() *api.Server {
 	api.HandleReceive(s, api.OpDownload, d.download)
 
 	tool(d, s, api.OpEndSession, d.endSession)
+	tool(d, s, api.OpAsk, d.askUser)
 	tool(d, s, api.OpShell, runShell)
 	tool(d, s, api.OpSetCwd, setCwd)
 	tool(d, s, api.OpListFiles, onFiles(files.Place.List))
@@ -70,6 +72,8 @@ func (d *daemon) inSession(ctx context.Context, id string, work func(context.Con
 func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle handler[In]) {
 	api.Handle(s, op, func(ctx context.Context, r *api.Request[In]) (reply api.Reply, err error) {
 		err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+			finish := d.record(c, string(op), r.Body)
+			defer func() { finish(reply, err) }()
 			reply, err = handle(ctx, c, r.Body)
 			r.Opened = c.opened
 			return err

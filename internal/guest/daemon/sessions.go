@@ -27,6 +27,7 @@ func (d *daemon) startSession(ctx context.Context, r *api.Request[api.StartSessi
 		<-ctx.Done()
 		return api.Started{}, ctx.Err()
 	}
+	title, _ = d.scrub(title)
 	d.owners.Beat(r.Body.Owner)
 	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options))
 	log.Printf("session %.8s started: %q", t.ID, title)

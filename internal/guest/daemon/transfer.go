@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/transfer"
@@ -15,6 +16,8 @@ import (
 func (d *daemon) upload(ctx context.Context, r *api.Request[api.Upload]) (copied api.Copied, err error) {
 	err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
 		defer context.AfterFunc(ctx, func() { _ = r.Stream.Close() })()
+		began, finish := time.Now(), d.record(c, "file_transfer", r.Body)
+		defer func() { finish(api.TextReply(transfer.Describe(copied, time.Since(began))), err) }()
 		copied, err = transfer.Unpack(r.Stream, transfer.Destination{
 			Path: c.State.place().Resolve(r.Body.Path), IsFolder: strings.HasSuffix(r.Body.Path, "/"),
 			SourceName: r.Body.SourceName, Overwrite: r.Body.Overwrite,
@@ -28,7 +31,9 @@ func (d *daemon) upload(ctx context.Context, r *api.Request[api.Upload]) (copied
 }
 
 func (d *daemon) download(ctx context.Context, r *api.Request[api.Path], w io.Writer) error {
-	return d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+	return d.inSession(ctx, r.Session, func(ctx context.Context, c *call) (err error) {
+		finish := d.record(c, "file_transfer", r.Body)
+		defer func() { finish(api.TextReply("sent to the user's machine"), err) }()
 		place := c.State.place()
 		path := place.Resolve(r.Body.Path)
 		if _, err := os.Lstat(path); err != nil {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/ask"
 	"computer-mcp/internal/guest/files"
 	"computer-mcp/internal/guest/proc"
 	"computer-mcp/internal/guest/screen"
@@ -23,6 +24,8 @@ type workspace struct {
 	config   api.SessionConfig
 	cwd      atomic.Pointer[string]
 	commands proc.Group
+	board    ask.Board
+	activity activity
 
 	opening sync.Mutex // held while the screen is checked, opened or closed
 	screen  atomic.Pointer[screen.Screen]
@@ -36,6 +39,13 @@ func newWorkspace(config api.SessionConfig) *workspace {
 
 func (w *workspace) place() files.Place {
 	return files.Place{Home: api.Home, Cwd: *w.cwd.Load(), MaxShortSide: w.config.MaxShortSide}
+}
+
+func (w *workspace) controlled() (now bool, handovers int) {
+	if s := w.screen.Load(); s != nil {
+		return s.Controlled()
+	}
+	return false, 0
 }
 
 // environment is that of the session's commands.
@@ -88,14 +98,6 @@ func (d *daemon) closeScreen(t *task) {
 		s.Close()
 	}
 	d.sessions.Release(t)
-}
-
-// Screen returns the screen in a slot, or nil.
-func (d *daemon) Screen(number int) *screen.Screen {
-	if t := d.sessions.Holder(number); t != nil {
-		return t.State.screen.Load()
-	}
-	return nil
 }
 
 func (d *daemon) openBrowser(ctx context.Context, r *api.Request[api.OpenBrowser]) (api.None, error) {

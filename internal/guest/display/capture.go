@@ -8,7 +8,6 @@ import (
 
 	"github.com/jezek/xgb/damage"
 	"github.com/jezek/xgb/shm"
-	"github.com/jezek/xgb/xfixes"
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
 
@@ -45,7 +44,6 @@ func (d *Display) prepareCapture() error {
 	if c.damage, err = damage.NewDamageId(d.conn); err != nil {
 		return err
 	}
-	xfixes.QueryVersion(d.conn, 4, 0)
 	damage.QueryVersion(d.conn, 1, 1)
 	damage.Create(d.conn, c.damage, xproto.Drawable(d.root), damage.ReportLevelNonEmpty)
 	return shm.AttachChecked(d.conn, c.segment, uint32(id), false).Check()

@@ -1,10 +1,16 @@
 package display
 
 import (
+	"context"
 	"encoding/binary"
+	"errors"
 	"slices"
+	"strings"
+	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 )
 
@@ -12,7 +18,9 @@ import (
 const MaxClipboard = 1 << 20
 
 type clipboard struct {
-	text atomic.Pointer[[]byte]
+	text    atomic.Pointer[[]byte]
+	changes atomic.Uint64
+	reading sync.Mutex
 }
 
 // SetClipboard offers the text to applications until one of them copies something else.
@@ -44,4 +52,46 @@ func (d *Display) serveClipboard(request xproto.SelectionRequestEvent) {
 		Time: request.Time, Requestor: request.Requestor, Selection: request.Selection, Target: request.Target, Property: property,
 	}
 	xproto.SendEvent(d.conn, false, request.Requestor, 0, string(done.Bytes()))
+}
+
+// ClipboardChanges counts the times that an application has copied something.
+func (d *Display) ClipboardChanges() uint64 { return d.clipboard.changes.Load() }
+
+// Clipboard returns the text on the clipboard, cut to MaxClipboard, or "" if it holds none.
+func (d *Display) Clipboard(ctx context.Context) (string, error) {
+	d.clipboard.reading.Lock()
+	defer d.clipboard.reading.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	errSilent := errors.New("the application that holds the clipboard does not answer; copy again")
+	property := d.atom("_COMPUTER_CLIPBOARD")
+	ask := func() {
+		xproto.ConvertSelection(d.conn, d.own, d.atom("CLIPBOARD"), d.atom("UTF8_STRING"), property, xproto.TimeCurrentTime)
+	}
+	event := d.await(ctx, ask, func(event xgb.Event) bool { _, ok := event.(xproto.SelectionNotifyEvent); return ok })
+	if event == nil {
+		return "", errSilent
+	}
+	var text []byte
+	// A long text comes in parts. Deleting the property asks for the next, and an empty one is the last.
+	for inParts := false; event.(xproto.SelectionNotifyEvent).Property != xproto.AtomNone; {
+		part, err := xproto.GetProperty(d.conn, false, d.own, property, xproto.GetPropertyTypeAny, 0, MaxClipboard/4).Reply()
+		if err != nil {
+			return "", lost(err)
+		}
+		if part.Type == d.atom("INCR") {
+			inParts = true
+		} else {
+			text = append(text, part.Value[:min(len(part.Value), MaxClipboard-len(text))]...)
+		}
+		next := func() { xproto.DeleteProperty(d.conn, d.own, property) }
+		if !inParts || len(part.Value) == 0 {
+			next()
+			break
+		}
+		if d.await(ctx, next, d.newValueOf(property)) == nil {
+			return "", errSilent
+		}
+	}
+	return strings.ToValidUTF8(string(text), "\ufffd"), nil
 }

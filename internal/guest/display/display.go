@@ -100,6 +100,8 @@ func (d *Display) prepare() (err error) {
 	}
 	xproto.CreateWindow(d.conn, 0, d.own, d.root, -1, -1, 1, 1, 0, xproto.WindowClassInputOnly, 0,
 		xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
+	xfixes.QueryVersion(d.conn, 4, 0)
+	xfixes.SelectSelectionInput(d.conn, d.own, d.atom("CLIPBOARD"), xfixes.SelectionEventMaskSetSelectionOwner)
 	return d.prepareCapture()
 }
 
@@ -115,6 +117,10 @@ func (d *Display) dispatch() {
 			// An error from a request that nobody waits for, such as one about a window that just closed.
 		case damage.NotifyEvent:
 			d.capture.noteDamage()
+		case xfixes.SelectionNotifyEvent:
+			if event.Owner != d.own {
+				d.clipboard.changes.Add(1)
+			}
 		case xproto.SelectionRequestEvent:
 			go d.serveClipboard(event)
 		default:

@@ -30,6 +30,15 @@ func (d *Devices) Release() {
 	_ = d.display.Sync()
 }
 
+// ReturnKeys unbinds the spare keys, which the VNC server needs for a person's own characters.
+func (d *Devices) ReturnKeys() {
+	for code := range d.borrowed {
+		d.display.Bind(code, 0)
+	}
+	clear(d.borrowed)
+	_ = d.display.Sync()
+}
+
 // Delivered waits, for a bounded time, until the focused application has read all earlier input.
 func (d *Devices) Delivered(ctx context.Context) error {
 	bounded, cancel := context.WithTimeout(ctx, time.Second)

@@ -17,7 +17,7 @@ const (
 	Viewing   Kind = iota // changes only what this client is sent
 	Key                   // presses or releases a key
 	Pointer               // moves the pointer or changes its buttons
-	Clipboard             // sets or negotiates the clipboard
+	Clipboard             // sets the clipboard
 	Resize                // asks for another screen size
 )
 
@@ -63,9 +63,9 @@ var formats = map[byte]format{
 	}},
 }
 
-// hiddenEncodings are extensions that the server never hears of, since each would let the client send
-// messages of another shape: raw key codes, more pointer buttons, and power control.
-var hiddenEncodings = []int32{-258, -316, -309}
+// hiddenEncodings are extensions that the server never hears of: raw key codes, more pointer buttons and
+// power control, which would bring messages of other shapes, and resizing.
+var hiddenEncodings = []int32{-258, -316, -309, -308}
 
 // ReadMessage reads a client's next message. After an error the stream cannot be read further.
 func ReadMessage(r io.Reader) (Message, error) {
@@ -86,7 +86,21 @@ func ReadMessage(r io.Reader) (Message, error) {
 	if data[0] == setEncodings {
 		data = withoutHidden(data)
 	}
+	if data[0] == cutText && onlyAsks(data) {
+		f.kind = Viewing
+	}
 	return Message{Kind: f.kind, Bytes: data}, nil
+}
+
+// onlyAsks reports whether a clipboard message is in the extended form and offers nothing: it states the
+// client's capabilities, or asks about the screen's clipboard.
+func onlyAsks(message []byte) bool {
+	const caps, request, peek = 1, 2, 4
+	if len(message) < 12 || message[4] < 0x80 {
+		return false
+	}
+	action := message[8]
+	return action&caps != 0 || action == request || action == peek
 }
 
 func readMore(r io.Reader, data []byte, n int) ([]byte, error) {

@@ -55,13 +55,13 @@ func (s *Screen) Act(ctx context.Context, request api.Act, place files.Place) (a
 	if !slices.ContainsFunc(steps, func(s step) bool { return s.sends && !s.blind }) && slices.ContainsFunc(steps, func(s step) bool { return s.blind }) {
 		signature, _ = json.Marshal(request.Actions)
 	}
-	work := func(b *batch) error {
+	work := func(ctx context.Context, b *batch) error {
 		if err := b.checkRepeat(string(signature)); err != nil {
 			return err
 		}
 		return b.runAll(ctx, steps)
 	}
-	reply, err := s.perform(ctx, place, work, func(b *batch) (api.Reply, error) {
+	reply, err := s.perform(ctx, place, work, func(b *batch, ctx context.Context) (api.Reply, error) {
 		reply, err := b.result(ctx, request)
 		if err != nil {
 			return reply, fmt.Errorf("all %d actions ran, but the result could not be observed: %w", len(steps), err)
@@ -110,6 +110,7 @@ func (b *batch) runAll(ctx context.Context, steps []step) error {
 		if err == nil && step.sends {
 			err = b.devices.Delivered(ctx)
 			b.expect(step.grace)
+			b.notePointer()
 			if i+1 < len(steps) {
 				b.letPageReact(ctx)
 			}

@@ -47,6 +47,11 @@ func (s *Screen) Observe(ctx context.Context, request api.Observe, _ files.Place
 	return s.observe(ctx, request.Force, nil)
 }
 
+// ObserveSettled returns the screen once it has come to rest. It works while a person has control.
+func (s *Screen) ObserveSettled(ctx context.Context, _ api.None, _ files.Place) (api.Reply, error) {
+	return (&batch{Screen: s, began: time.Now()}).settled(ctx)
+}
+
 // observe takes a screenshot. The notes go into its status line.
 func (s *Screen) observe(ctx context.Context, force bool, notes []string) (api.Reply, error) {
 	var reply api.Reply
@@ -112,6 +117,9 @@ func (s *Screen) describe(ctx context.Context, reply api.Reply, status []string)
 	id := s.shown.id
 	s.pixels.Unlock()
 
+	if controlled, _ := s.Controlled(); controlled {
+		status = append(status, "The user has control.")
+	}
 	var text strings.Builder
 	text.WriteString(strings.Join(append(status, front.notes()...), " ") + "\n")
 	encoder := json.NewEncoder(&text)

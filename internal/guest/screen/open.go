@@ -30,7 +30,7 @@ func (s *Screen) OpenPath(ctx context.Context, request api.Path, place files.Pla
 		return api.Reply{}, err
 	}
 	forBrowser, kind := target.ForBrowser(ctx)
-	return s.performAndObserve(ctx, place, func(b *batch) error {
+	return s.performAndObserve(ctx, place, func(ctx context.Context, b *batch) error {
 		if forBrowser {
 			return b.browse(ctx, target.URL)
 		}
@@ -51,14 +51,14 @@ func (s *Screen) LaunchApp(ctx context.Context, request api.LaunchApp, place fil
 	if err != nil {
 		return api.Reply{}, err
 	}
-	return s.performAndObserve(ctx, place, func(b *batch) error { return b.launch(ctx, app, target) })
+	return s.performAndObserve(ctx, place, func(ctx context.Context, b *batch) error { return b.launch(ctx, app, target) })
 }
 
-func (s *Screen) performAndObserve(ctx context.Context, place files.Place, work func(*batch) error) (api.Reply, error) {
-	return s.perform(ctx, place, func(b *batch) error {
+func (s *Screen) performAndObserve(ctx context.Context, place files.Place, work func(context.Context, *batch) error) (api.Reply, error) {
+	return s.perform(ctx, place, func(ctx context.Context, b *batch) error {
 		b.repeats = repeats{}
-		return work(b)
-	}, func(b *batch) (api.Reply, error) { return b.settled(ctx) })
+		return work(ctx, b)
+	}, (*batch).settled)
 }
 
 func resolveURI(app apps.App, uri string, place files.Place) (apps.Target, error) {

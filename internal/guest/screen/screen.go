@@ -6,6 +6,7 @@ import (
 	"context"
 	"image"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"computer-mcp/internal/guest/browser"
@@ -33,6 +34,11 @@ type Screen struct {
 	turn    chan struct{} // held for input; guards devices and repeats
 	devices *input.Devices
 	repeats repeats
+	control control
+
+	// For the viewer, which must not wait for a lock.
+	version atomic.Uint64
+	pointer atomic.Pointer[[2]float64]
 
 	pixels  sync.Mutex // guards tracker and shown
 	tracker *motion.Tracker
@@ -72,6 +78,7 @@ func (s *Screen) Close() {
 func (s *Screen) followMotion() {
 	size := s.Display.Size()
 	pace := min(time.Duration(1+size.X*size.Y/2_000_000)*100*time.Millisecond, 400*time.Millisecond)
+	_ = s.sample(nil)
 	for {
 		select {
 		case <-s.Display.Damaged():
@@ -90,6 +97,8 @@ func (s *Screen) sample(then func()) error {
 	s.pixels.Lock()
 	defer s.pixels.Unlock()
 	err := s.Display.Capture(func(frame *picture.Frame) { s.tracker.Update(frame, time.Now()) })
+	_, version := s.tracker.Frame()
+	s.version.Store(version)
 	if err == nil && then != nil {
 		then()
 	}

@@ -39,12 +39,18 @@ type batch struct {
 }
 
 // perform runs work with the screen's input to itself, then finish, which makes the reply.
-func (s *Screen) perform(ctx context.Context, place files.Place, work func(*batch) error, finish func(*batch) (api.Reply, error)) (api.Reply, error) {
+func (s *Screen) perform(ctx context.Context, place files.Place, work func(context.Context, *batch) error,
+	finish func(*batch, context.Context) (api.Reply, error)) (api.Reply, error) {
 	release, err := acquire(ctx, s.turn)
 	if err != nil {
 		return api.Reply{}, err
 	}
 	defer release()
+	ctx, done, err := s.control.admit(ctx)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	defer done()
 	b := &batch{Screen: s, place: place}
 	if err := s.sample(func() { b.began = time.Now(); s.tracker.Begin(b.began) }); err != nil {
 		return api.Reply{}, err
@@ -52,8 +58,8 @@ func (s *Screen) perform(ctx context.Context, place files.Place, work func(*batc
 	b.watch(s.browser())
 	defer b.watch(nil)
 	var reply api.Reply
-	if err = work(b); err == nil {
-		reply, err = finish(b)
+	if err = work(ctx, b); err == nil {
+		reply, err = finish(b, ctx)
 	}
 	if err != nil {
 		s.devices.Release()

@@ -1,24 +1,23 @@
-// Package viewer serves the page on which a person watches the screens.
+// Package viewer lets a person watch the screens, take them over, answer questions and replay sessions,
+// in a web page or a native VNC client.
 package viewer
 
 import (
-	"bufio"
 	"context"
-	"crypto/subtle"
 	"embed"
-	"io"
+	"encoding/json"
+	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
-	"strconv"
-	"sync/atomic"
+	"slices"
+	"sync"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/rfb"
+	"computer-mcp/internal/guest/ask"
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/timeline"
 )
 
 //go:embed web
@@ -26,99 +25,116 @@ var web embed.FS
 
 const noVNC = "/opt/computer/node_modules/@novnc/novnc"
 
-// Computer is what the viewer shows.
-type Computer interface {
-	// Screen returns the screen in a slot, or nil.
-	Screen(number int) *screen.Screen
+// Session is a live session, or an ended one whose screen is still being watched.
+type Session struct {
+	ID         string         `json:"id"`
+	Title      string         `json:"title"`
+	Started    time.Time      `json:"started"`
+	Ended      bool           `json:"ended"`
+	LastAction string         `json:"lastAction"`
+	Busy       bool           `json:"busy"`     // a call is running
+	Recorded   int            `json:"recorded"` // calls in its timeline; -1 if it keeps none
+	Screen     *screen.Screen `json:"-"`
+	Board      *ask.Board     `json:"-"`
 }
 
-// Viewer is the page's server.
+// Computer is what the viewer shows.
+type Computer interface {
+	Sessions() []Session
+	// Screen returns the screen in a slot, or nil.
+	Screen(number int) *screen.Screen
+	End(id string)
+}
+
+// Viewer serves the page and the native VNC ports.
 type Viewer struct {
-	key      string
-	computer Computer
-	server   http.Server
-	life     context.Context
-	stop     context.CancelFunc
-	watchers [api.MaxScreens + 1]atomic.Int32 // by screen
+	guard     guard
+	computer  Computer
+	timelines *timeline.Recorder
+	life      context.Context
+	stop      context.CancelFunc
+
+	mu      sync.Mutex
+	pages   []*page
+	natives [api.MaxScreens + 1]int // authenticated clients, by screen
 }
 
 // New returns a viewer that admits those who have the key.
-func New(key string, computer Computer) *Viewer {
-	v := &Viewer{key: key, computer: computer}
+func New(key string, computer Computer, timelines *timeline.Recorder) *Viewer {
+	v := &Viewer{guard: guard{key: key}, computer: computer, timelines: timelines}
 	v.life, v.stop = context.WithCancel(context.Background())
-	page, _ := fs.Sub(web, "web")
-	mux := http.NewServeMux()
-	mux.Handle("GET /", http.FileServerFS(page))
-	mux.Handle("GET /novnc/", http.StripPrefix("/novnc", http.FileServer(http.Dir(noVNC))))
-	mux.HandleFunc("GET /vnc/{screen}", v.stream)
-	v.server = http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
 	return v
 }
 
-// Serve answers on the listener until Close.
-func (v *Viewer) Serve(l net.Listener) error { return v.server.Serve(l) }
+// Listen opens the page's port and the VNC ports, and serves them until Close.
+func (v *Viewer) Listen() error {
+	for number := range api.MaxScreens + 1 {
+		l, err := net.Listen("tcp", fmt.Sprintf(":%d", api.ViewerPort+number))
+		if err != nil {
+			return err
+		}
+		context.AfterFunc(v.life, func() { _ = l.Close() })
+		if number > 0 {
+			go v.serveNative(l, number)
+			continue
+		}
+		server := http.Server{Handler: v.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
+		go func() { _ = server.Serve(l) }()
+	}
+	return nil
+}
+
+func (v *Viewer) routes() http.Handler {
+	keyed := http.NewServeMux()
+	keyed.HandleFunc("GET /api/check", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	keyed.HandleFunc("GET /api/live", v.serveLive)
+	keyed.HandleFunc("GET /vnc/{screen}", v.servePageVNC)
+	keyed.HandleFunc("GET /api/screens/{screen}/thumbnail", v.thumbnail)
+	keyed.HandleFunc("POST /api/sessions/{id}/end", func(_ http.ResponseWriter, r *http.Request) { v.computer.End(r.PathValue("id")) })
+	keyed.HandleFunc("POST /api/questions/{id}", v.answer)
+	keyed.HandleFunc("POST /api/downloads", drop)
+	keyed.HandleFunc("GET /api/timelines", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, v.timelines.Sessions()) })
+	keyed.HandleFunc("GET /api/timelines/{id}", v.recorded(v.calls))
+	keyed.HandleFunc("GET /api/timelines/{id}/images/{number}", v.recorded(v.image))
+	keyed.HandleFunc("GET /api/timelines/{id}/export", v.recorded(v.export))
+
+	static, _ := fs.Sub(web, "web")
+	mux := http.NewServeMux()
+	mux.Handle("/", http.FileServerFS(static))
+	mux.Handle("/novnc/", http.StripPrefix("/novnc", http.FileServer(http.Dir(noVNC))))
+	mux.Handle("/api/", v.guard.requireKey(keyed))
+	mux.Handle("/vnc/", v.guard.requireKey(keyed))
+	return localOnly(mux)
+}
 
 // Close drops every connection.
-func (v *Viewer) Close() {
-	v.stop()
-	_ = v.server.Close()
-}
+func (v *Viewer) Close() { v.stop() }
 
 // Watched reports whether a person is looking at the screen.
-func (v *Viewer) Watched(number int) bool { return v.watchers[number].Load() > 0 }
+func (v *Viewer) Watched(number int) bool { return v.life.Err() == nil && v.watchers(number) > 0 }
 
-// PageOpen reports whether a viewer page is connected.
-func (v *Viewer) PageOpen() bool {
-	for number := range v.watchers {
-		if v.Watched(number) {
-			return true
+func (v *Viewer) watchers(number int) int {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	count := v.natives[number]
+	for _, p := range v.pages {
+		if int(p.watching.Load()) == number {
+			count++
 		}
 	}
-	return false
+	return count
 }
 
-// stream joins a page to a screen, and drops whatever would change it. The key comes as a subprotocol,
-// which keeps it out of addresses.
-func (v *Viewer) stream(w http.ResponseWriter, r *http.Request) {
-	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Sec-WebSocket-Protocol")), []byte("rfb, key."+v.key)) != 1 {
-		http.Error(w, "wrong key", http.StatusUnauthorized)
-		return
-	}
-	number, _ := strconv.Atoi(r.PathValue("screen"))
-	for n := api.MaxScreens; r.PathValue("screen") == "first" && n > 0; n-- {
-		if v.computer.Screen(n) != nil {
-			number = n
-		}
-	}
-	s := v.computer.Screen(number)
-	if s == nil {
-		http.NotFound(w, r)
-		return
-	}
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"rfb"}})
-	if err != nil {
-		return
-	}
-	client := websocket.NetConn(v.life, socket, websocket.MessageBinary)
-	defer func() { _ = socket.CloseNow() }()
-	server, err := net.Dial("unix", s.VNCSocket())
-	if err != nil {
-		return
-	}
-	defer func() { _ = server.Close() }()
-	if rfb.Join(server) != nil || rfb.Admit(client) != nil {
-		return
-	}
-	v.watchers[number].Add(1)
-	defer v.watchers[number].Add(-1)
-	go func() {
-		_, _ = io.Copy(client, server)
-		_ = socket.CloseNow()
-	}()
-	for messages := bufio.NewReader(client); err == nil; {
-		var m rfb.Message
-		if m, err = rfb.ReadMessage(messages); err == nil && m.Kind == rfb.Viewing {
-			_, err = server.Write(m.Bytes)
-		}
-	}
+// PageOpen reports whether a viewer page is connected.
+func (v *Viewer) PageOpen() bool { return len(v.openPages()) > 0 }
+
+func (v *Viewer) openPages() []*page {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clone(v.pages)
+}
+
+func writeJSON(w http.ResponseWriter, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(value)
 }

@@ -1,0 +1,32 @@
+package ask
+
+import (
+	"context"
+	"slices"
+	"testing"
+)
+
+func TestAnswersBetweenCallsAreKept(t *testing.T) {
+	var b Board
+	expired, cancel := context.WithCancel(t.Context())
+	cancel()
+	b.Await(expired, "abandoned", nil)
+	b.Await(expired, "first", []string{"a"})
+	b.Await(expired, "first", nil)
+	open := b.Open()
+	if len(open) != 1 || open[0].Message != "first" || open[0].Choices[0] != "a" {
+		t.Fatalf("open: %v", open)
+	}
+	if !b.Answer(open[0].ID, Answer{Choice: "a"}) || b.Answer(open[0].ID, Answer{Choice: "b"}) {
+		t.Fatal("a question takes exactly one answer")
+	}
+	if !b.Await(expired, "first", nil) || b.Await(expired, "second", nil) {
+		t.Fatal("only the first is answered")
+	}
+	if got := b.Collect("second"); !slices.Equal(got, []Answered{{"first", Answer{Choice: "a"}}}) {
+		t.Fatalf("collected %v", got)
+	}
+	if got := b.Collect("first"); got != nil || len(b.Open()) != 1 {
+		t.Fatalf("collected %v again", got)
+	}
+}
