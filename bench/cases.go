@@ -16,6 +16,8 @@ type benchCase struct {
 var cases = []benchCase{
 	{name: "screenshot", baseline: "scrot", target: 0.4, prepare: changedScreenshot},
 	{name: "shell", baseline: "docker exec bash -lc true", target: 0.2, prepare: shellTrue},
+	{name: "idle logins", baseline: "one core", target: 0.03, rounds: 3, prepare: idleLogins},
+	{name: "idle tiles", baseline: "one core", target: 0.03, rounds: 3, prepare: idleTiles},
 	{name: "1GiB in", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(bigFile, true)},
 	{name: "1GiB out", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(bigFile, false)},
 	{name: "10k files in", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(smallFiles, true)},

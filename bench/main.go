@@ -47,10 +47,15 @@ func run(t harness.T, picked []benchCase, rounds int) {
 	const row = "%-14s %10s %10s   %-28s %10s %10s %7s %7s  %s\n"
 	fmt.Printf(row, "case", "median", "p95", "baseline", "median", "p95", "ratio", "target", "result")
 	for _, c := range picked {
-		r := rig{t: t, computer: computer, server: server, session: server.NewSession(t)}
-		call, baseline := c.prepare(r)
-		ours, theirs := interleave(min(rounds, cmp.Or(c.rounds, rounds)), call, baseline)
-		r.session.MustCall("end_session", nil)
+		var ours, theirs samples
+		// A T of its own ends the case's sessions and removes its files.
+		if harness.Main(func(t harness.T) int {
+			call, baseline := c.prepare(rig{t: t, computer: computer, server: server, session: server.NewSession(t)})
+			ours, theirs = interleave(min(rounds, cmp.Or(c.rounds, rounds)), call, baseline)
+			return 0
+		}) != 0 {
+			t.Fatalf("the case %q failed", c.name)
+		}
 
 		ratio, verdict := float64(ours.percentile(50))/float64(theirs.percentile(50)), "met"
 		if ratio > c.target {

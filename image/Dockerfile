@@ -10,9 +10,10 @@ RUN go build net/http html/template archive/tar os/exec os/signal image/png imag
 COPY go.mod go.sum ./
 RUN go build github.com/jezek/xgb/xtest github.com/jezek/xgb/shm github.com/jezek/xgb/damage \
       github.com/klauspost/compress/flate github.com/coder/websocket github.com/google/uuid \
-      golang.org/x/sync/errgroup golang.org/x/sys/unix \
+      github.com/godbus/dbus/v5 golang.org/x/sync/errgroup golang.org/x/sys/unix \
       golang.org/x/image/draw golang.org/x/image/webp \
-      golang.org/x/text/encoding/charmap golang.org/x/text/unicode/norm
+      golang.org/x/text/encoding/charmap golang.org/x/text/unicode/norm golang.org/x/text/cases \
+      golang.org/x/text/encoding/unicode
 COPY . .
 RUN go build -ldflags="-s -w" -o /computerd ./cmd/computerd
 
@@ -33,8 +34,21 @@ RUN apt-get update \
 
 RUN NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt \
     npm install --prefix /opt/computer --ignore-scripts --no-audit --no-fund --save-exact \
-      @novnc/novnc@1.7.0 \
+      @novnc/novnc@1.7.0 chrome-devtools-mcp@1.13.0 \
  && rm -rf /root/.npm
+
+# Debian maintains EasyList and EasyPrivacy in this package, whose extension Chromium no longer loads.
+RUN cd /tmp && apt-get update && apt-get download webext-ublock-origin-chromium && dpkg-deb -x webext-*.deb lists \
+ && mkdir -p /usr/share/computer/lists \
+ && cp lists/usr/share/doc/*/copyright $(find lists -name easylist.txt -o -name easyprivacy.txt) /usr/share/computer/lists \
+ && rm -rf lists webext-*.deb /var/lib/apt/lists/*
+
+# GTK's file chooser as a process of its own, since Chromium hides the one inside it from accessibility.
+# The daemon stands in for the portal's front end, which would start several services with every browser.
+RUN apt-get update \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends dbus-x11 xdg-desktop-portal-gtk \
+ && rm /usr/share/dbus-1/services/org.freedesktop.portal.*.service \
+ && apt-get clean && rm -rf /var/lib/apt/lists/*
 
 # The uid is one that no host account is likely to have: the kernel counts a uid's processes across containers.
 RUN useradd --create-home --uid 20900 --shell /bin/bash computer \
@@ -48,13 +62,14 @@ RUN [ -z "$PACKAGES" ] || { apt-get update \
  && apt-get clean && rm -rf /var/lib/apt/lists/*; }
 
 COPY image/rootfs /
-RUN chmod 755 /usr/local/bin/chromium && chmod 440 /etc/sudoers.d/computer \
+RUN chmod 755 /usr/local/bin/chromium /usr/local/bin/devtools && chmod 440 /etc/sudoers.d/computer \
  && glib-compile-schemas /usr/share/glib-2.0/schemas \
  && update-desktop-database /usr/local/share/applications
 
 COPY --from=daemon /computerd /usr/local/bin/computerd
+RUN cat /usr/share/computer/lists/*.txt | computerd adblock >/usr/share/computer/rules.json
 ENV LANG=C.UTF-8
 USER computer
 WORKDIR /home/computer
 ENTRYPOINT ["tini", "--", "computerd", "serve"]
-LABEL computer-mcp.version="0.2.0"
+LABEL computer-mcp.version="0.3.0"

@@ -32,7 +32,7 @@ type Computer interface {
 
 const instructions = `These tools give you a Linux desktop (Debian, Chromium, a terminal, an editor, passwordless sudo) in a container. It is separate from the user's machine and its files.
 - Call start_computer first and pass its session id to every other tool. Call end_session when the task is done.
-- Each session has its own screen. A subagent that needs a screen starts its own session. Files are shared, and those under /home/computer last.
+- Each session has its own screen. A subagent that needs a screen starts its own session. Files and browser logins are shared, and last (files under /home/computer). If a site needs a login, use ask_user.
 - The viewer link is for the user alone: pass it on, and never open it or put it in a page, file or command.
 - Prefer shell and the file tools where no screen is needed. For the web, start with open_path.
 - computer_act, open_path and launch_app wait for the screen to settle and return a screenshot, so no wait or computer_observe is needed after them.

@@ -18,6 +18,7 @@ var tools = []binder{
 	computerObserve, computerAct, openPath, launchApp, askUser,
 	shell, setCwd,
 	listFiles, readFile, writeFile, editFile, fileTransfer,
+	startDevTools, stopDevTools,
 }
 
 // callLimit is under the 60 s that some clients give a call, so that the agent gets our error and not theirs.

@@ -18,7 +18,8 @@ const (
 )
 
 type startInput struct {
-	Title string `arg:"title,required" help:"The task in a few words, shown to the user. 1 to 80 characters."`
+	Title   string `arg:"title,required" help:"The task in a few words, shown to the user. 1 to 80 characters."`
+	Private bool   `arg:"private" help:"A browser without the shared logins, which keeps nothing. Default false."`
 }
 
 var startComputer = tool[startInput]{
@@ -71,7 +72,7 @@ func (s *server) sessionRequest(ctx context.Context, in startInput) (api.StartSe
 	config, configErr := s.settings.Session()
 	_, openErr := s.settings.Open()
 	stopAfter, stopErr := s.settings.StopAfter()
-	config.MaxShortSide = s.client.maxShortSide(ctx)
+	config.MaxShortSide, config.Private = s.client.maxShortSide(ctx), in.Private
 	return api.StartSession{Owner: s.owner, Title: title, Options: config, StopAfter: stopAfter}, errors.Join(configErr, openErr, stopErr)
 }
 
@@ -82,6 +83,11 @@ func (s *server) startSession(ctx context.Context, request api.StartSession) (ap
 	}
 	// A stream from before a restart may look alive until it is used. A harmless call takes that failure.
 	_, _ = api.Call(ctx, s.daemon, api.OpHello, "", api.None{})
+	if request.Options.Private {
+		if err := s.daemon.Require(ctx, api.FeaturePrivate); err != nil {
+			return api.Reply{}, err
+		}
+	}
 	s.own()
 	started, err := api.Call(ctx, s.daemon, api.OpStartSession, "", request)
 	if err != nil {

@@ -6,6 +6,8 @@
 //	computerd relay         joins its standard input and output to the daemon's socket
 //	computerd forward PORT  joins them to the viewer's port or a VNC port
 //	computerd browser URL…  opens addresses in the caller's screen's browser
+//	computerd devtools …    calls a tool of the session's DevTools bridge
+//	computerd adblock       turns filter lists into Chromium's rules, for the image's build
 package main
 
 import (
@@ -41,6 +43,10 @@ func run(args []string) error {
 		return forward(args[1:])
 	case "browser":
 		return openBrowser(args[1:])
+	case "devtools":
+		return devtools(args[1:])
+	case "adblock":
+		return convertFilters()
 	}
-	return errors.New("usage: computerd serve | relay | forward PORT | browser [URL...]")
+	return errors.New("usage: computerd serve | relay | forward PORT | browser [URL...] | devtools TOOL [JSON] | adblock")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // patience bounds every wait for something that should happen.
-const patience = 90 * time.Second
+const patience = 60 * time.Second
 
 // T is the part of *testing.T that the harness uses.
 type T interface {

@@ -27,7 +27,6 @@ const (
 	OpHeartbeat    Op[Owner, None]           = "heartbeat"
 	OpGoodbye      Op[Owner, None]           = "goodbye"
 	OpStartSession Op[StartSession, Started] = "start_session"
-	OpOpenBrowser  Op[OpenBrowser, None]     = "open_browser"
 )
 
 // Operations in a session, named after the tools that they serve.
@@ -98,6 +97,9 @@ type SessionConfig struct {
 	ShellTimeout    time.Duration `json:"shellTimeout"`
 	ShellTimeoutMax time.Duration `json:"shellTimeoutMax"`
 	IdleTimeout     time.Duration `json:"idleTimeout"`
+	Private         bool          `json:"private,omitempty"` // needs FeaturePrivate
+	NoAdBlock       bool          `json:"noAdBlock,omitempty"`
+	DevToolsIdle    time.Duration `json:"devToolsIdle,omitempty"`
 	NoTimeline      bool          `json:"noTimeline,omitempty"`
 	// MaxShortSide bounds the shorter side of images, for a client that would shrink them. Zero is no bound.
 	MaxShortSide int `json:"maxShortSide,omitempty"`
@@ -107,13 +109,6 @@ type SessionConfig struct {
 type Started struct {
 	Session   string `json:"session"`
 	ViewerKey string `json:"viewerKey"`
-}
-
-// OpenBrowser is what the chromium command in the container sends. Screen, if not zero, wins over the
-// call's session.
-type OpenBrowser struct {
-	Screen int      `json:"screen,omitempty"`
-	URLs   []string `json:"urls,omitempty"`
 }
 
 // Reply is a tool's result: text blocks, then at most one image.

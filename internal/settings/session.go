@@ -17,12 +17,14 @@ const (
 // Session returns the settings that a new session takes from this server. The error names every bad one.
 func (s Settings) Session() (api.SessionConfig, error) {
 	var c api.SessionConfig
-	var errs [5]error
+	var errs [7]error
 	c.ScreenWidth, c.ScreenHeight, errs[0] = s.screenSize()
 	c.ShellTimeout, errs[1] = s.duration("SHELL_TIMEOUT")
 	c.ShellTimeoutMax, errs[2] = s.duration("SHELL_TIMEOUT_MAX")
 	c.IdleTimeout, errs[3] = s.duration("IDLE_TIMEOUT")
 	c.NoTimeline, errs[4] = s.off("TIMELINE")
+	c.NoAdBlock, errs[5] = s.off("AD_BLOCK")
+	c.DevToolsIdle, errs[6] = s.duration("DEVTOOLS_IDLE")
 	if err := errors.Join(errs[:]...); err != nil {
 		return api.SessionConfig{}, err
 	}

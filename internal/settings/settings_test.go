@@ -19,7 +19,7 @@ func TestDefaults(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := api.SessionConfig{
-		ScreenWidth: 1280, ScreenHeight: 800, ShellTimeout: 2 * time.Minute, ShellTimeoutMax: 10 * time.Minute, IdleTimeout: time.Hour,
+		ScreenWidth: 1280, ScreenHeight: 800, ShellTimeout: 2 * time.Minute, ShellTimeoutMax: 10 * time.Minute, IdleTimeout: time.Hour, DevToolsIdle: 10 * time.Minute,
 	}
 	if got, _ := s.Session(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -3,7 +3,9 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,30 +16,46 @@ import (
 	"time"
 
 	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/logins"
 	"computer-mcp/internal/guest/proc"
 )
 
 // executable is Debian's binary. Its wrapper script would add a tenth of a second, and Google API keys.
 const executable = "/usr/lib/chromium/chromium"
 
+// Defaults is the file of a new profile's preferences.
+const Defaults = "/etc/chromium/master_preferences"
+
+const (
+	launchLimit = 30 * time.Second
+	// extensionLimit bounds the wait for the extension. Without it cookies are polled and ads get through.
+	extensionLimit = 10 * time.Second
+)
+
 // Config says where a browser runs.
 type Config struct {
 	Screen  int
 	Env     []string
-	Profile string // kept between runs
+	Profile string
+	Logins  *logins.Jar // nil for a private browser
+	AdBlock bool
 	Scratch string // the cache and temporary files, which the caller deletes
 	Group   *proc.Group
 }
 
 // Browser is a running Chromium. It outlives its last window, so that the next one opens at once.
 type Browser struct {
-	config  Config
-	process *proc.Process
-	conn    *cdp.Conn
-	network network
+	config         Config
+	process        *proc.Process
+	conn           *cdp.Conn
+	network        network
+	member         *logins.Member // nil for a private browser
+	extensionReady func()
+	closing        sync.Once
 
 	mu      sync.Mutex
 	targets map[string]*target // by DevTools session
+	news    news
 }
 
 // Port is the DevTools port of a screen's browser, on the container's loopback.
@@ -68,7 +86,9 @@ func flags(c Config) []string {
 	flags := []string{
 		"--user-data-dir=" + c.Profile, "--disk-cache-dir=" + filepath.Join(c.Scratch, "cache"), "--disk-cache-size=268435456",
 		fmt.Sprintf("--remote-debugging-port=%d", Port(c.Screen)),
-		"--no-startup-window", "--start-maximized", "--ozone-platform=x11", "--disable-gpu",
+		"--load-extension=" + c.extension(), "--no-startup-window", "--start-maximized", "--ozone-platform=x11", "--disable-gpu",
+		// Pages are read over DevTools, so only the browser's own controls need to be on the accessibility bus.
+		"--disable-renderer-accessibility",
 		// No prompts or bars.
 		"--no-first-run", "--no-default-browser-check", "--password-store=basic", "--hide-crash-restore-bubble",
 		"--disable-search-engine-choice-screen", "--propagate-iph-for-testing",
@@ -76,6 +96,8 @@ func flags(c Config) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
 		"--disable-breakpad", "--disable-domain-reliability", "--disable-field-trial-config", "--no-pings",
 		"--disable-component-extensions-with-background-pages",
+		// Two services have no switch, so they get an address that Chromium refuses to connect to.
+		"--gaia-url=http://127.0.0.1:1", "--component-updater=url-source=http://127.0.0.1:1",
 		// The browser's own animations only delay a screenshot; pages keep theirs.
 		"--disable-smooth-scrolling", "--wm-window-animations-disabled", "--animation-duration-scale=0",
 		"--force-prefers-no-reduced-motion",
@@ -94,18 +116,22 @@ func Launch(ctx context.Context, c Config) (*Browser, error) {
 	}
 	output := &startupLog{address: make(chan string, 1)}
 	cmd := exec.Command(executable, flags(c)...)
-	cmd.Env = append(append([]string{"GOOGLE_API_KEY=no", "GOOGLE_DEFAULT_CLIENT_ID=no", "GOOGLE_DEFAULT_CLIENT_SECRET=no"}, c.Env...), "TMPDIR="+c.Scratch)
+	cmd.Env = append(append([]string{"GOOGLE_API_KEY=no", "GOOGLE_DEFAULT_CLIENT_ID=no", "GOOGLE_DEFAULT_CLIENT_SECRET=no"}, c.Env...), "TMPDIR="+c.Scratch, "ACCESSIBILITY_ENABLED=1")
 	cmd.Stderr = output
 	process, err := c.Group.Start(cmd)
 	if err != nil {
 		return nil, err
 	}
 	b := &Browser{config: c, process: process, targets: map[string]*target{}}
-	ctx, cancel := context.WithTimeoutCause(ctx, 30*time.Second, fmt.Errorf("nothing on DevTools port %d after 30 s", Port(c.Screen)))
+	b.news.downloads = map[string]string{}
+	if c.Logins != nil {
+		b.member = c.Logins.NewMember(b)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, launchLimit, fmt.Errorf("nothing on DevTools port %d after 30 s", Port(c.Screen)))
 	defer cancel()
 	select {
 	case address := <-output.address:
-		err = b.attach(ctx, address)
+		err = b.setUp(ctx, address)
 	case <-process.Done():
 		err = fmt.Errorf("exit code %d", process.ExitCode())
 	case <-ctx.Done():
@@ -115,21 +141,53 @@ func Launch(ctx context.Context, c Config) (*Browser, error) {
 		process.Kill()
 		return nil, fmt.Errorf("the browser did not start (%w); try again. Its last output:\n%s", err, output.String())
 	}
-	go func() {
-		<-b.conn.Done()
-		process.Stop(closeGrace)
-	}()
 	return b, nil
 }
 
+// setUp returns when the browser has its logins and blocks ads, so that its first request is like any other.
+func (b *Browser) setUp(ctx context.Context, address string) error {
+	extension, ready := context.WithTimeout(ctx, extensionLimit)
+	defer ready()
+	b.extensionReady = ready
+	err := b.attach(ctx, address)
+	if b.conn == nil {
+		return err
+	}
+	if err == nil && b.member != nil {
+		err = b.member.Join(ctx)
+	}
+	go func() {
+		<-b.conn.Done()
+		b.Close()
+	}()
+	if err != nil {
+		return err
+	}
+	select {
+	case <-extension.Done():
+	case <-b.conn.Done():
+		return cdp.ErrClosed
+	}
+	if errors.Is(extension.Err(), context.DeadlineExceeded) {
+		log.Printf("the browser of screen %d has not loaded its extension", b.config.Screen)
+	}
+	return context.Cause(ctx)
+}
+
 // prepareProfile clears the locks that a killed browser leaves. They name a host and a process id, which
-// in a new container are either foreign or somebody else's.
+// in a new container are either foreign or somebody else's. It also clears the profile's cookies,
+// which are stale beside the jar's.
 func prepareProfile(c Config) error {
 	removeLocks(c.Profile)
 	if err := os.MkdirAll(c.Profile, 0o700); err != nil {
 		return err
 	}
-	return os.MkdirAll(c.Scratch, 0o700)
+	for _, name := range []string{"Cookies", "Cookies-journal", "Network/Cookies", "Network/Cookies-journal"} {
+		if c.Logins != nil {
+			_ = syscall.Unlink(filepath.Join(c.Profile, "Default", name))
+		}
+	}
+	return writeExtension(c)
 }
 
 func removeLocks(profile string) {
@@ -175,7 +233,12 @@ const closeGrace = 3 * time.Second
 
 // Close lets the browser save its profile, then ends all that is left of it.
 func (b *Browser) Close() {
-	b.process.Stop(closeGrace)
-	b.conn.Close()
-	removeLocks(b.config.Profile)
+	b.closing.Do(func() {
+		if b.member != nil {
+			b.member.Leave()
+		}
+		b.process.Stop(closeGrace)
+		b.conn.Close()
+		removeLocks(b.config.Profile)
+	})
 }

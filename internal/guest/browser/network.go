@@ -118,6 +118,21 @@ func (n *network) land(id string, now time.Time) {
 	}
 }
 
+// begin and end follow something that is no request, such as a download.
+func (n *network) begin(id string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.watchers > 0 {
+		n.flights[id] = &flight{started: time.Now()}
+	}
+}
+
+func (n *network) end(id string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.land(id, time.Now())
+}
+
 func (n *network) forget(session string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()

@@ -4,11 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"computer-mcp/internal/guest/cdp"
 )
 
-// target is something that DevTools is attached to: a tab, the page in it, or a cross-site frame.
+// target is something that DevTools is attached to: a tab, the page in it, a cross-site frame, or our worker.
 // Its fields are guarded by Browser.mu.
 type target struct {
 	id, kind string
@@ -27,11 +28,12 @@ type Dialog struct {
 }
 
 type targetInfo struct {
-	ID    string `json:"targetId"`
-	Type  string `json:"type"`
-	Title string `json:"title"`
-	URL   string `json:"url"`
-	Tab   struct {
+	ID     string `json:"targetId"`
+	Type   string `json:"type"`
+	Title  string `json:"title"`
+	URL    string `json:"url"`
+	Opener string `json:"openerId"`
+	Tab    struct {
 		Active bool `json:"tabActive"`
 		Index  int  `json:"tabStripIndex"`
 	} `json:"embedderData"`
@@ -47,7 +49,8 @@ func (b *Browser) attach(ctx context.Context, address string) error {
 	b.mu.Lock()
 	b.conn = conn
 	b.mu.Unlock()
-	return conn.Call(ctx, "", "Target.setAutoAttach", autoAttach(onlyTabs), nil)
+	conn.Send("", "Browser.setDownloadBehavior", cdp.Params{"behavior": "default", "eventsEnabled": true})
+	return conn.Call(ctx, "", "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "tab"}, {"type": "service_worker"}}), nil)
 }
 
 // autoAttach holds each new target back until it is set up, so that its first request is seen.
@@ -69,7 +72,13 @@ func (b *Browser) handle(event cdp.Event) {
 		b.attached(t, event)
 	case event.Method == "Target.detachedFromTarget":
 		b.detached(b.targets[decode[struct{ SessionID string }](event).SessionID])
+	case strings.HasPrefix(event.Method, "Browser.download"):
+		b.download(event)
 	case t == nil:
+	case event.Method == "Runtime.bindingCalled":
+		b.announce(event)
+	case event.Method == "Page.fileChooserOpened":
+		b.news.chooserAt = time.Now()
 	case event.Method == "Page.javascriptDialogOpening":
 		t.dialog = decode[*Dialog](event)
 		t.interruptCalls()
@@ -77,10 +86,13 @@ func (b *Browser) handle(event cdp.Event) {
 		t.dialog = nil
 	case event.Method == "Inspector.targetCrashed":
 		t.crashed, t.dialog = true, nil
+		b.workerGone(t)
 		t.interruptCalls()
 		b.network.forget(t.session)
 	case event.Method == "Inspector.targetReloadedAfterCrash":
-		t.crashed = false
+		if t.crashed = false; t.kind == "service_worker" {
+			go b.listen(t)
+		}
 	case strings.HasPrefix(event.Method, "Network."), strings.HasPrefix(event.Method, "Page.frame"):
 		b.network.handle(event, t.kind == "page", t.id)
 	}
@@ -95,6 +107,14 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 		id: params.TargetInfo.ID, kind: params.TargetInfo.Type, session: params.SessionID, parent: parent,
 		interrupt: make(chan struct{}),
 	}
+	if isOurWorker(params.TargetInfo) {
+		b.targets[t.session] = t
+		go b.listen(t)
+		return
+	}
+	if t.kind == "page" && params.TargetInfo.Opener != "" {
+		b.news.add("The page opened a new tab or pop-up window; key ctrl+w closes it.")
+	}
 	if t.kind != "tab" && t.kind != "page" && t.kind != "iframe" {
 		b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
 		b.conn.Send(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": t.session})
@@ -102,7 +122,7 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 	}
 	b.targets[t.session] = t
 	if t.kind != "tab" {
-		b.conn.Send(t.session, "Page.enable", nil)
+		b.conn.Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
 		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1})
 	}
 	b.conn.Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
@@ -114,6 +134,7 @@ func (b *Browser) detached(t *target) {
 		return
 	}
 	delete(b.targets, t.session)
+	b.workerGone(t)
 	t.interruptCalls()
 	b.network.forget(t.session)
 	for _, child := range b.targets {

@@ -14,6 +14,8 @@ import (
 	"computer-mcp/heartbeat"
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/browser"
+	"computer-mcp/internal/guest/logins"
+	"computer-mcp/internal/guest/profile"
 	"computer-mcp/internal/guest/store"
 	"computer-mcp/internal/guest/timeline"
 	"computer-mcp/internal/guest/viewer"
@@ -30,6 +32,8 @@ type daemon struct {
 	key       string
 	viewer    *viewer.Viewer
 	timelines *timeline.Recorder
+	logins    func() *logins.Jar
+	profiles  profile.Profiles
 
 	saving  sync.Mutex
 	closing sync.WaitGroup // ended sessions that are being cleaned up
@@ -41,6 +45,8 @@ func Run(ctx context.Context) error {
 	go browser.Sandboxed()
 	d := &daemon{sessions: session.NewRegistry[*workspace](api.MaxScreens, loadRecords()), key: viewer.LoadKey(store.Path("viewer.json"))}
 	d.idle = loadIdleStop(store.Path("stop.json"))
+	d.logins = sync.OnceValue(func() *logins.Jar { return logins.Open(store.Path("logins.json")) })
+	d.profiles.Dir = store.Path("browser")
 	d.timelines = timeline.NewRecorder(store.Path("timeline"), timelineLimit)
 	defer d.timelines.Close()
 	d.viewer = viewer.New(d.key, d, d.timelines)

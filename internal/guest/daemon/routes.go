@@ -25,12 +25,13 @@ type call struct {
 type handler[In any] func(context.Context, *call, In) (api.Reply, error)
 
 func (d *daemon) routes() *api.Server {
-	s := api.NewServer(version.Version)
+	s := api.NewServer(version.Version, api.FeaturePrivate)
 	api.Handle(s, api.OpStatus, d.status)
 	api.Handle(s, api.OpHeartbeat, d.heartbeat)
 	api.Handle(s, api.OpGoodbye, d.goodbye)
 	api.Handle(s, api.OpStartSession, d.startSession)
 	api.Handle(s, api.OpOpenBrowser, d.openBrowser)
+	api.Handle(s, api.OpDevTools, d.devTools)
 	api.Handle(s, api.OpUpload, d.upload)
 	api.HandleReceive(s, api.OpDownload, d.download)
 
@@ -46,6 +47,8 @@ func (d *daemon) routes() *api.Server {
 	tool(d, s, api.OpAct, onScreen(d, (*screen.Screen).Act))
 	tool(d, s, api.OpOpenPath, onScreen(d, (*screen.Screen).OpenPath))
 	tool(d, s, api.OpLaunchApp, onScreen(d, (*screen.Screen).LaunchApp))
+	tool(d, s, api.OpStartDevTools, onScreen(d, (*screen.Screen).StartDevTools))
+	tool(d, s, api.OpStopDevTools, stopDevTools)
 	return s
 }
 

@@ -1,23 +1,25 @@
 package daemon
 
 import (
-	"context"
-	"fmt"
+	"cmp"
 	"image"
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/ask"
 	"computer-mcp/internal/guest/files"
 	"computer-mcp/internal/guest/proc"
 	"computer-mcp/internal/guest/screen"
-	"computer-mcp/internal/guest/store"
 )
 
 // SessionVariable gives programs in the computer the id of the session that started them.
 const SessionVariable = "COMPUTER_SESSION"
+
+// defaultDevToolsIdle is for a server that is older than the setting.
+const defaultDevToolsIdle = 10 * time.Minute
 
 // workspace is what a session has in the computer.
 type workspace struct {
@@ -32,6 +34,7 @@ type workspace struct {
 }
 
 func newWorkspace(config api.SessionConfig) *workspace {
+	config.NoTimeline = config.NoTimeline || config.Private
 	w := &workspace{config: config}
 	w.cwd.Store(new(api.Home))
 	return w
@@ -73,11 +76,15 @@ func (d *daemon) ensureScreen(c *call) (*screen.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The session's context, not the call's: another call may be waiting for this same screen.
-	s, err := screen.Open(c.Context(), screen.Config{
+	config := screen.Config{
 		Number: number, Size: image.Pt(w.config.ScreenWidth, w.config.ScreenHeight), MaxShortSide: w.config.MaxShortSide,
-		Env: environment(c.task), Profile: store.Path(fmt.Sprintf("browser/screen-%d", number)),
-	})
+		Env: environment(c.task), AdBlock: !w.config.NoAdBlock, DevToolsIdle: cmp.Or(w.config.DevToolsIdle, defaultDevToolsIdle),
+	}
+	if !w.config.Private {
+		config.Logins, config.Profiles = d.logins(), &d.profiles
+	}
+	// The session's context, not the call's: another call may be waiting for this same screen.
+	s, err := screen.Open(c.Context(), config)
 	if err != nil {
 		d.sessions.Release(c.task)
 		return nil, err
@@ -98,19 +105,4 @@ func (d *daemon) closeScreen(t *task) {
 		s.Close()
 	}
 	d.sessions.Release(t)
-}
-
-func (d *daemon) openBrowser(ctx context.Context, r *api.Request[api.OpenBrowser]) (api.None, error) {
-	s := d.Screen(r.Body.Screen)
-	if s == nil {
-		t, leave, err := d.sessions.Enter(r.Session)
-		if err != nil {
-			return api.None{}, err
-		}
-		defer leave()
-		if s, err = d.ensureScreen(&call{task: t}); err != nil {
-			return api.None{}, err
-		}
-	}
-	return api.None{}, s.Browse(ctx, r.Body.URLs)
 }

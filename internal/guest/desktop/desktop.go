@@ -14,8 +14,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/godbus/dbus/v5"
+
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/display"
+	"computer-mcp/internal/guest/portal"
 	"computer-mcp/internal/guest/proc"
 )
 
@@ -23,6 +26,7 @@ import (
 type Desktop struct {
 	Number  int
 	Display *display.Display
+	Bus     *dbus.Conn // the desktop's own session bus
 	Group   proc.Group
 	Env     []string // for programs that run on it
 
@@ -36,14 +40,13 @@ func (d *Desktop) runtime() string { return fmt.Sprintf("%s/screen%d", api.RunDi
 // VNCSocket is the Unix socket on which the display speaks RFB, with no authentication.
 func (d *Desktop) VNCSocket() string { return filepath.Join(d.runtime(), "vnc") }
 
-// BusAddress is the address of the desktop's own session bus.
-func (d *Desktop) BusAddress() string { return "unix:path=" + filepath.Join(d.runtime(), "bus") }
+func (d *Desktop) busAddress() string { return "unix:path=" + filepath.Join(d.runtime(), "bus") }
 
 // Start brings up the display of that number. The caller owns the number, so files left under it are stale.
 func Start(ctx context.Context, number int, size image.Point, env []string) (*Desktop, error) {
 	d := &Desktop{Number: number}
 	d.Env = append(slices.Clone(env),
-		fmt.Sprintf("DISPLAY=:%d", number), "XDG_RUNTIME_DIR="+d.runtime(), "DBUS_SESSION_BUS_ADDRESS="+d.BusAddress(),
+		fmt.Sprintf("DISPLAY=:%d", number), "XDG_RUNTIME_DIR="+d.runtime(), "DBUS_SESSION_BUS_ADDRESS="+d.busAddress(),
 		"XDG_SESSION_TYPE=x11", "GSETTINGS_BACKEND=keyfile")
 	ctx, cancel := context.WithTimeoutCause(ctx, 30*time.Second, errors.New("not ready after 30 s"))
 	defer cancel()
@@ -67,7 +70,7 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	if err != nil {
 		return err
 	}
-	bus, err := d.spawn("dbus-daemon", "--session", "--nofork", "--nopidfile", "--print-address", "--address="+d.BusAddress())
+	bus, err := d.spawn("dbus-daemon", "--session", "--nofork", "--nopidfile", "--print-address", "--address="+d.busAddress())
 	if err != nil {
 		return err
 	}
@@ -81,7 +84,10 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	if d.Display, err = display.Open(d.Number); err != nil {
 		return err
 	}
-	return manager.ready(ctx)
+	if d.Bus, err = dbus.Connect(d.busAddress()); err != nil {
+		return err
+	}
+	return errors.Join(portal.Serve(d.Bus), manager.ready(ctx))
 }
 
 // service is a child that writes to its standard output once it is ready.
@@ -130,6 +136,9 @@ func (d *Desktop) Close() {
 	d.Group.Kill()
 	if d.Display != nil {
 		d.Display.Close()
+	}
+	if d.Bus != nil {
+		_ = d.Bus.Close()
 	}
 	d.removeFiles()
 }

@@ -12,10 +12,12 @@ import (
 // Keysym is X's number for what a key means.
 type Keysym = uint32
 
+// Enter is the key that a newline presses.
+const Enter Keysym = 0xff0d
+
 const (
 	keyBackspace Keysym = 0xff08
 	keyTab       Keysym = 0xff09
-	keyEnter     Keysym = 0xff0d
 	keyF1        Keysym = 0xffbe
 	keyShift     Keysym = 0xffe1
 	keyCtrl      Keysym = 0xffe3
@@ -35,7 +37,7 @@ var modifierNames = byName(map[Keysym]string{
 })
 
 var keyNames = byName(map[Keysym]string{
-	keyEnter: "enter return kpenter numpadenter", keyTab: "tab", keyBackspace: "backspace bksp",
+	Enter: "enter return kpenter numpadenter", keyTab: "tab", keyBackspace: "backspace bksp",
 	keyDelete: "delete del forwarddelete", keyCapsLock: "capslock", 0xff1b: "escape esc",
 	0xff50: "home", 0xff51: "left arrowleft leftarrow", 0xff52: "up arrowup uparrow",
 	0xff53: "right arrowright rightarrow", 0xff54: "down arrowdown downarrow",
@@ -147,7 +149,7 @@ func parseKey(name string, inShortcut bool) (Keysym, bool) {
 func keysymOf(r rune) (Keysym, bool) {
 	switch {
 	case r == '\n' || r == '\r':
-		return keyEnter, true
+		return Enter, true
 	case r == '\t':
 		return keyTab, true
 	case unicode.IsControl(r):

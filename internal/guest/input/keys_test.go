@@ -9,7 +9,7 @@ import (
 func TestParseChord(t *testing.T) {
 	ctrl, ctrlShift := []Keysym{keyCtrl}, []Keysym{keyCtrl, keyShift}
 	for key, want := range map[string]Chord{
-		"enter": {nil, keyEnter}, "Return": {nil, keyEnter}, "ENTER": {nil, keyEnter}, "\n": {nil, keyEnter},
+		"enter": {nil, Enter}, "Return": {nil, Enter}, "ENTER": {nil, Enter}, "\n": {nil, Enter},
 		"ArrowDown": {nil, 0xff54}, "Page_Down": {nil, 0xff56}, "page down": {nil, 0xff56}, "page-down": {nil, 0xff56},
 		"f5": {nil, keyF1 + 4}, "F": {nil, 'F'}, " ": {nil, ' '}, "+": {nil, '+'}, "-": {nil, '-'}, "語": {nil, 0x01008a9e},
 		"KeyA": {nil, 'a'}, "Digit1": {nil, '1'}, "shift": {nil, keyShift}, "Control_L": {nil, keyCtrl},
@@ -32,7 +32,7 @@ func TestParseChord(t *testing.T) {
 
 func TestParseText(t *testing.T) {
 	got, err := ParseText("a\r\n\té👍")
-	if want := []Keysym{'a', keyEnter, keyTab, 0xe9, 0x0101f44d}; err != nil || !reflect.DeepEqual(got, want) {
+	if want := []Keysym{'a', Enter, keyTab, 0xe9, 0x0101f44d}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %x, %v", got, err)
 	}
 	if _, err := ParseText("a\x1b"); err == nil || !strings.Contains(err.Error(), "U+001B") {

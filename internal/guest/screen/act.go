@@ -125,7 +125,7 @@ func (b *batch) runAll(ctx context.Context, steps []step) error {
 // letPageReact keeps the next action from overtaking this one. Chromium passes input to the page first,
 // and moves the focus, or acts on a shortcut such as ctrl+l, only when the page has answered.
 func (b *batch) letPageReact(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	if inPage, _ := b.caughtUp(ctx); !inPage {
 		_ = input.Pause(ctx, 15*time.Millisecond)
@@ -147,7 +147,7 @@ func (b *batch) result(ctx context.Context, request api.Act) (reply api.Reply, e
 	if request.Observe {
 		return b.observe(ctx, false, b.notes)
 	}
-	if notes := slices.Concat(b.notes, b.front(ctx).notes()); len(notes) > 0 {
+	if notes := slices.Concat(b.notes, b.remarks(b.front(ctx))); len(notes) > 0 {
 		reply.Text = []string{strings.Join(notes, " ")}
 	}
 	return reply, nil

@@ -18,8 +18,19 @@ func (planner) typeText(a api.Action) (step, error) {
 	}
 	keys, err := input.ParseText(a.Text)
 	return step{sends: true, grace: typingGrace, typed: len(keys), run: func(ctx context.Context, b *batch) error {
-		return b.devices.Type(ctx, keys)
+		return b.send(ctx, keys[len(keys)-1], func() error { return b.devices.Type(ctx, keys) })
 	}}, err
+}
+
+// send runs keyboard input. GTK's file chooser shows nothing for half a second after Enter, so it waits
+// for that to close, which it does unless a folder was entered.
+func (b *batch) send(ctx context.Context, last input.Keysym, keys func() error) error {
+	before := b.Display.Active()
+	err := keys()
+	if err == nil && last == input.Enter && isChooser(before) {
+		poll(ctx, 1500*time.Millisecond, func() bool { return b.Display.Active().ID != before.ID })
+	}
+	return err
 }
 
 func (planner) key(a api.Action) (step, error) {
@@ -30,7 +41,7 @@ func (planner) key(a api.Action) (step, error) {
 	chord, badKey := input.ParseChord(name, a.Modifiers)
 	hold, badHold := number("ms", a.MS, 0, 0, maxWaitMS)
 	s := step{sends: true, blind: true, run: func(ctx context.Context, b *batch) error {
-		return b.devices.Press(ctx, chord, time.Duration(hold)*time.Millisecond)
+		return b.send(ctx, chord.Key, func() error { return b.devices.Press(ctx, chord, time.Duration(hold)*time.Millisecond) })
 	}}
 	if chord.Edits() {
 		s.grace = typingGrace

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
+	"path/filepath"
 	"time"
 
 	"computer-mcp/internal/guest/browser"
@@ -31,10 +33,16 @@ func (s *Screen) ensureBrowser(ctx context.Context) (*browser.Browser, error) {
 	if b := s.browser(); b != nil {
 		return b, nil
 	}
-	if s.chromium != nil {
-		s.chromium.Close() // its remains would hold the profile and the port
+	s.closeBrowser() // its remains would hold the profile and the port
+	config := browser.Config{
+		Screen: s.Number, Env: s.Env, Profile: filepath.Join(s.Scratch(), "profile"), Scratch: s.Scratch(), Group: &s.Group,
+		Logins: s.config.Logins, AdBlock: s.config.AdBlock,
 	}
-	b, err := browser.Launch(ctx, browser.Config{Screen: s.Number, Env: s.Env, Profile: s.config.Profile, Scratch: s.Scratch(), Group: &s.Group})
+	if profiles := s.config.Profiles; profiles != nil {
+		config.Profile = profiles.Path(s.Number)
+		logSharing(profiles.Prepare(s.Number, browser.Defaults))
+	}
+	b, err := browser.Launch(ctx, config)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +51,41 @@ func (s *Screen) ensureBrowser(ctx context.Context) (*browser.Browser, error) {
 	s.chromium = b
 	return b, nil
 }
+
+func (s *Screen) closeBrowser() {
+	s.mu.Lock()
+	b := s.chromium
+	s.mu.Unlock()
+	if b == nil {
+		return
+	}
+	if b.Close(); s.config.Profiles != nil {
+		logSharing(s.config.Profiles.Collect())
+	}
+}
+
+func logSharing(err error) {
+	if err != nil {
+		log.Printf("bookmarks and preferences were not carried over: %v", err)
+	}
+}
+
+// browserNews returns, once, what has happened to the browser and in it.
+func (s *Screen) browserNews() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.chromium == nil || s.chromium == s.lossTold {
+		return nil
+	}
+	news := s.chromium.News()
+	if !s.chromium.Alive() {
+		s.lossTold = s.chromium
+		news = append(news, browserLost+" open_path starts it again.")
+	}
+	return news
+}
+
+const browserLost = "The browser has quit or crashed, and its tabs are gone."
 
 // Browse opens each address in a tab, or with none makes sure that the browser has a window. It serves
 // programs in the computer, so it does not wait its turn for input.
@@ -80,6 +123,9 @@ func openTab(ctx context.Context, chromium *browser.Browser, url string) error {
 // browse shows an address in a new tab, in front.
 func (b *batch) browse(ctx context.Context, url string) error {
 	running := b.browser()
+	if running == nil && len(b.browserNews()) > 0 {
+		b.notes = append(b.notes, browserLost+" This is a new one.")
+	}
 	chromium, err := b.ensureBrowser(ctx)
 	if err != nil {
 		return err

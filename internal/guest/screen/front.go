@@ -38,8 +38,15 @@ func (f front) title() string {
 	return f.tab.Title + " - Chromium"
 }
 
+// remarks returns what the agent needs to know and may not see.
+func (s *Screen) remarks(f front) []string { return append(s.browserNews(), f.notes()...) }
+
+func isChooser(w display.Window) bool { return w.Role == "GtkFileChooserDialog" }
+
 func (f front) notes() []string {
 	switch {
+	case isChooser(f.window):
+		return []string{"A file chooser is open: type the file's absolute path and a newline, or key escape."}
 	case f.tab == nil:
 	case f.tab.Dialog != nil:
 		return []string{fmt.Sprintf("A JavaScript %s dialog is open: %q. The page waits for it: key enter accepts, key escape dismisses.",

@@ -121,7 +121,7 @@ func (s *Screen) describe(ctx context.Context, reply api.Reply, status []string)
 		status = append(status, "The user has control.")
 	}
 	var text strings.Builder
-	text.WriteString(strings.Join(append(status, front.notes()...), " ") + "\n")
+	text.WriteString(strings.Join(append(status, s.remarks(front)...), " ") + "\n")
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err = encoder.Encode(observation{

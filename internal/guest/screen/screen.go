@@ -9,11 +9,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"computer-mcp/internal/guest/bridge"
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/desktop"
 	"computer-mcp/internal/guest/input"
+	"computer-mcp/internal/guest/logins"
 	"computer-mcp/internal/guest/motion"
 	"computer-mcp/internal/guest/picture"
+	"computer-mcp/internal/guest/profile"
 )
 
 // Config describes a screen.
@@ -22,7 +25,11 @@ type Config struct {
 	Size         image.Point
 	MaxShortSide int // of images; zero is no limit
 	Env          []string
-	Profile      string // the browser's profile folder
+	// Logins and Profiles are what browsers share. Both are nil for a private screen.
+	Logins       *logins.Jar
+	Profiles     *profile.Profiles
+	AdBlock      bool
+	DevToolsIdle time.Duration
 }
 
 // Screen is safe for concurrent use. Only input is serialised.
@@ -45,8 +52,12 @@ type Screen struct {
 	shown   shown
 
 	launching chan struct{} // held while the browser starts
-	mu        sync.Mutex    // guards chromium
+	mu        sync.Mutex    // guards the next two
 	chromium  *browser.Browser
+	lossTold  *browser.Browser // the last one whose end the agent has heard of
+
+	bridging chan struct{} // held while the bridge starts
+	bridge   atomic.Pointer[bridge.Bridge]
 }
 
 // Open starts a screen.
@@ -58,7 +69,7 @@ func Open(ctx context.Context, config Config) (*Screen, error) {
 	size := d.Display.Size()
 	s := &Screen{
 		Desktop: d, config: config, view: picture.Fit(size, config.MaxShortSide),
-		turn: make(chan struct{}, 1), launching: make(chan struct{}, 1),
+		turn: make(chan struct{}, 1), launching: make(chan struct{}, 1), bridging: make(chan struct{}, 1),
 		devices: input.New(d.Display), tracker: motion.NewTracker(size),
 	}
 	go s.followMotion()
@@ -67,9 +78,7 @@ func Open(ctx context.Context, config Config) (*Screen, error) {
 
 // Close ends the screen and everything on it.
 func (s *Screen) Close() {
-	if b := s.browser(); b != nil {
-		b.Close()
-	}
+	s.closeBrowser()
 	s.Desktop.Close()
 }
 

@@ -35,7 +35,8 @@ type batch struct {
 	loading *browser.Loading // nil with no browser
 	notes   []string
 	// earliest is the time before which the result cannot be taken to be there.
-	earliest time.Time
+	earliest    time.Time
+	chooserSeen time.Time
 }
 
 // perform runs work with the screen's input to itself, then finish, which makes the reply.
@@ -152,8 +153,17 @@ func (b *batch) awaitRest(ctx context.Context) error {
 // web page, and the page's state.
 func (b *batch) caughtUp(ctx context.Context) (inPage bool, state browser.State) {
 	b.Display.AwaitFocused(ctx)
-	if tab := b.front(ctx).tab; tab != nil {
-		return true, tab.AwaitFrame(ctx, time.Since(b.began)+100*time.Millisecond)
+	tab := b.front(ctx).tab
+	if tab == nil {
+		return false, browser.Resting
 	}
-	return false, browser.Resting
+	state = tab.AwaitFrame(ctx, time.Since(b.began)+100*time.Millisecond)
+	// A file chooser takes a while to appear, and nothing moves until it does.
+	if chromium := b.browser(); chromium != nil && chromium.ChooserAsked().After(latest(b.began, b.chooserSeen)) {
+		b.chooserSeen = time.Now()
+		poll(ctx, settleLimit, func() bool { return isChooser(b.Display.Active()) })
+		b.expect(windowGrace)
+		return true, browser.Changing
+	}
+	return true, state
 }

@@ -1,0 +1,112 @@
+package e2e
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"computer-mcp/e2e/harness"
+)
+
+// Names under localhost reach loopback, count as secure, and have cookies of their own.
+func onSite(site, page string) string {
+	return strings.Replace(harness.Page(page), "127.0.0.1", site+".localhost", 1)
+}
+
+func visit(s *harness.Session, site, page string) harness.Reply {
+	return s.MustCall("open_path", args{"path": onSite(site, page)})
+}
+
+// exchange has the open page make a request that sets cookies, and returns those that it sent.
+func exchange(s *harness.Session, set ...string) string {
+	return evaluate(s, fmt.Sprintf(`fetch('cookies?%s').then(r => r.text()).then(t => t.slice(7, -8))`, url.Values{"set": set}.Encode()))
+}
+
+func awaitCookies(t *testing.T, want string, sessions ...*harness.Session) {
+	t.Helper()
+	for _, s := range sessions {
+		harness.Eventually(t, "the cookies "+want, func() bool { return exchange(s) == want })
+	}
+}
+
+func privateSession(t *testing.T, on *harness.Server) *harness.Session {
+	s := on.Attach(t, strings.Fields(on.Call(t, "start_computer", args{"title": "private", "private": true}).OK().Text())[1])
+	t.Cleanup(func() { s.Call("end_session", nil) })
+	return s
+}
+
+func TestLoginsAreSharedByEveryScreen(t *testing.T) {
+	a, b, c, private := newSession(t), newSession(t), newSession(t), privateSession(t, server)
+	for _, s := range []*harness.Session{a, b, private} {
+		visit(s, "shared", "cookies")
+	}
+	exchange(private, "secret=1; Max-Age=999")
+	exchange(a, "token=1; HttpOnly; Max-Age=9999", "session=1", "__Host-part=1; Secure; Path=/; SameSite=None; Partitioned", "elsewhere=1; Path=/other")
+	const loggedIn = "[__Host-part=1 session=1 token=1]"
+	wantTitle(t, visit(c, "shared", "cookies"), loggedIn)
+	awaitCookies(t, loggedIn, b)
+	equal(t, "the partition", evaluate(b, `cookieStore.get('__Host-part').then(c => c.partitioned)`), "true")
+	equal(t, "what scripts see", evaluate(b, `document.cookie.includes('token')`), "false")
+	equal(t, "the private browser's", exchange(private), "[secret=1]")
+
+	// Each time, another screen's response renews the old token at about the same moment.
+	for i, s := range []*harness.Session{b, c, a, b} {
+		stale := map[*harness.Session]*harness.Session{a: b, b: c, c: a}[s]
+		exchange(stale, fmt.Sprintf("token=%d; HttpOnly; Max-Age=%d", i+1, 20000+100*i))
+		exchange(s, fmt.Sprintf("token=%d; HttpOnly; Max-Age=9999", i+2))
+		awaitCookies(t, fmt.Sprintf("[__Host-part=1 session=1 token=%d]", i+2), a, b, c)
+	}
+	evaluate(b, `document.cookie = 'session=2'`)
+	exchange(a, "token=5; HttpOnly; Max-Age=50000")
+	exchange(c, "token=; Max-Age=0", "__Host-part=; Secure; Path=/; SameSite=None; Partitioned; Max-Age=0")
+	awaitCookies(t, "[session=2]", a, b, c)
+
+	number := screenNumber(private)
+	for _, s := range []*harness.Session{a, b, c, private} {
+		s.MustCall("end_session", nil)
+	}
+	later := newSession(t)
+	later.Shell("! grep -rqs secret ~/.computer-mcp/logins.json && test ! -e /tmp/.computerd/" + number + " -a ! -e ~/.computer-mcp/timeline/" + private.ID)
+	wantTitle(t, visit(later, "shared", "cookies"), "[session=2]")
+}
+
+func TestLoginsBookmarksAndPreferencesLast(t *testing.T) {
+	own := product.NewComputer(t)
+	on := own.NewServer(t)
+	restart := func() *harness.Session {
+		s := on.NewSession(t)
+		own.ServeFixtures(t)
+		return s
+	}
+	s := restart()
+	visit(s, "kept", "cookies?set=login%3D1%3BHttpOnly")
+	s.Await("grep -q login ~/.computer-mcp/logins.json")
+	equal(t, "mode", s.Shell("stat -c %a ~/.computer-mcp/logins.json"), "600")
+	harness.Docker(t, "kill", own.Name)
+
+	s = restart()
+	wantTitle(t, visit(s, "kept", "cookies"), "[login=1]")
+	s.Act(key("ctrl+d"))
+	s.Act(key("enter"))
+	s.Act(key("ctrl+shift+b"), key("ctrl+plus"))
+	const layout = `[devicePixelRatio.toFixed(1), Math.round(innerHeight * devicePixelRatio)].join()`
+	changed := evaluate(s, layout)
+	if !strings.HasPrefix(changed, "1.1,6") {
+		t.Fatalf("zoom and height with the bookmarks bar: %s", changed)
+	}
+	second := on.NewSession(t)
+	second.Observe()
+	s.MustCall("end_session", nil)
+	visit(second, "kept", "cookies")
+	equal(t, "zoom and height on a later screen", evaluate(second, layout), changed)
+	second.Act(key("ctrl+shift+o"))
+	equal(t, "bookmarks", evaluate(second, `chrome.bookmarks.search({}).then(all => all.map(b => b.url).join())`), onSite("kept", "cookies"))
+
+	second.MustCall("end_session", nil)
+	own.Exec(t, "truncate -s 30 ~/.computer-mcp/logins.json")
+	harness.Docker(t, "kill", own.Name)
+	s = restart()
+	wantTitle(t, visit(s, "kept", "cookies"), "[]")
+	equal(t, "set aside", s.Shell("cat ~/.computer-mcp/logins.json.unreadable-* | wc -c"), "30")
+}
