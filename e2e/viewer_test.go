@@ -162,6 +162,7 @@ func TestReplayingAndExporting(t *testing.T) {
 	agent.Viewer = strings.Fields(started)[3]
 	agent.Open("marker.html")
 	agent.Open("typing.html")
+	evaluate(agent, "document.activeElement.style.webkitTextSecurity = 'disc'")
 	agent.Act(typing("hunter2"), key("Z"))
 	p := newPerson(t, agent, 20900)
 	p.takeControl()

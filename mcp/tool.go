@@ -15,7 +15,7 @@ import (
 // tools is every tool, in the order of the reference.
 var tools = []binder{
 	startComputer, endSession,
-	computerObserve, computerAct, openPath, launchApp, askUser,
+	computerObserve, computerRead, computerAct, openPath, launchApp, askUser,
 	shell, setCwd,
 	listFiles, readFile, writeFile, editFile, fileTransfer,
 	startDevTools, stopDevTools,

@@ -84,10 +84,11 @@ func devtoolsHelp(name string) error {
 		return err
 	}
 	for _, tool := range list.Tools {
-		if name == "" {
+		switch name {
+		case "":
 			summary, _, _ := strings.Cut(strings.Join(strings.Fields(tool.Description), " "), ". ")
 			fmt.Printf("%s: %s\n", tool.Name, summary)
-		} else if name == tool.Name {
+		case tool.Name:
 			fmt.Printf("%s\n%s\n", tool.Description, tool.InputSchema)
 			return nil
 		}

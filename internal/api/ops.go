@@ -33,6 +33,7 @@ const (
 const (
 	OpEndSession Op[None, Reply]      = "end_session"
 	OpObserve    Op[Observe, Reply]   = "computer_observe"
+	OpRead       Op[Read, Reply]      = "computer_read"
 	OpAct        Op[Act, Reply]       = "computer_act"
 	OpOpenPath   Op[Path, Reply]      = "open_path"
 	OpLaunchApp  Op[LaunchApp, Reply] = "launch_app"
@@ -116,6 +117,8 @@ type Reply struct {
 	Text      []string `json:"text"`
 	ImageType string   `json:"imageType,omitempty"`
 	Image     []byte   `json:"-"`
+	// Typed stays in the daemon: by action, the typed text as the timeline may show it.
+	Typed map[int]string `json:"-"`
 }
 
 // TextReply makes a reply of text blocks.

@@ -16,11 +16,12 @@ type Region struct {
 	Height int `json:"height"`
 }
 
-// Act runs a batch of actions. The daemon checks the whole batch and applies the defaults.
+// Act runs a batch of actions. Elements and refs need a daemon that has OpRead. The daemon checks the whole batch and applies the defaults.
 type Act struct {
 	Actions  []Action `json:"actions"`
 	Observe  bool     `json:"observe"`
 	SettleMS *int     `json:"settle_ms,omitempty"`
+	Elements bool     `json:"elements,omitempty"`
 }
 
 // Action is one step of a batch. Kind, Button and Direction are in lower case.
@@ -41,6 +42,18 @@ type Action struct {
 	Amount      *int     `json:"amount,omitempty"`
 	Application string   `json:"application,omitempty"`
 	URI         string   `json:"uri,omitempty"`
+	Ref         string   `json:"ref,omitempty"`
+	ToRef       string   `json:"to_ref,omitempty"`
+	Clear       bool     `json:"clear,omitempty"`
+	Gone        bool     `json:"gone,omitempty"`
+}
+
+// Read asks for the screen as text. Offset counts lines from 1.
+type Read struct {
+	What   string `json:"what,omitempty"`
+	Find   string `json:"find,omitempty"`
+	All    bool   `json:"all,omitempty"`
+	Offset int    `json:"offset,omitempty"`
 }
 
 // LaunchApp starts or raises an application.

@@ -92,6 +92,8 @@ func flags(c Config) []string {
 		// No prompts or bars.
 		"--no-first-run", "--no-default-browser-check", "--password-store=basic", "--hide-crash-restore-bubble",
 		"--disable-search-engine-choice-screen", "--propagate-iph-for-testing",
+		// Or its dialogs would ignore a click in their first half second.
+		"--disable-input-event-activation-protection",
 		// No calls home.
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
 		"--disable-breakpad", "--disable-domain-reliability", "--disable-field-trial-config", "--no-pings",
@@ -237,7 +239,13 @@ func (b *Browser) Close() {
 		if b.member != nil {
 			b.member.Leave()
 		}
-		b.process.Stop(closeGrace)
+		// Unlike a signal, this makes it write the bookmarks that it has put off writing.
+		b.conn.Send("", "Browser.close", nil)
+		select {
+		case <-b.process.Done():
+		case <-time.After(closeGrace):
+		}
+		b.process.Kill()
 		b.conn.Close()
 		removeLocks(b.config.Profile)
 	})

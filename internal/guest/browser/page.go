@@ -10,45 +10,32 @@ import (
 	"computer-mcp/internal/guest/cdp"
 )
 
-// errBlocked means that the page cannot answer now: it shows a dialog, has crashed or has closed.
-var errBlocked = errors.New("the page is not running")
+// ErrBlocked means that the page cannot answer now: it shows a dialog, has crashed or has closed.
+var ErrBlocked = errors.New("the page is not running")
 
 // call sends a command to a page or frame, and gives up when the tab's page is blocked.
 func (t *Tab) call(ctx context.Context, to *target, method string, params cdp.Params, result any) error {
-	if t.page == nil {
-		return errors.New("the tab is still opening")
-	}
 	b := t.browser
 	b.mu.Lock()
 	interrupt, blocked := t.page.interrupt, t.page.dialog != nil || t.page.crashed || b.targets[to.session] == nil
 	b.mu.Unlock()
 	if blocked {
-		return errBlocked
+		return ErrBlocked
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go func() {
 		select {
 		case <-interrupt:
-			cancel(errBlocked)
+			cancel(ErrBlocked)
 		case <-ctx.Done():
 		}
 	}()
 	return b.conn.Call(ctx, to.session, method, params, result)
 }
 
-// world returns our own script context in a frame, which the page's scripts can neither see nor alter.
-func (t *Tab) world(ctx context.Context, in *target, frameID string) (int, error) {
-	var world struct{ ExecutionContextID int }
-	err := t.call(ctx, in, "Page.createIsolatedWorld", cdp.Params{"frameId": frameID, "worldName": "computer"}, &world)
-	return world.ExecutionContextID, err
-}
-
 type scriptReply struct {
-	Result struct {
-		Value    json.RawMessage
-		ObjectID string
-	}
+	Result           struct{ Value json.RawMessage }
 	ExceptionDetails *struct {
 		Exception struct{ Description string }
 	}
@@ -62,22 +49,6 @@ func (r *scriptReply) into(result any) error {
 		return nil
 	}
 	return json.Unmarshal(r.Result.Value, result)
-}
-
-func (t *Tab) evaluate(ctx context.Context, expression string, result any) error {
-	if t.page == nil {
-		return errors.New("the tab is still opening")
-	}
-	world, err := t.world(ctx, t.page, t.page.id)
-	if err != nil {
-		return err
-	}
-	var reply scriptReply
-	params := cdp.Params{"expression": expression, "contextId": world, "awaitPromise": true, "returnByValue": true}
-	if err := t.call(ctx, t.page, "Runtime.evaluate", params, &reply); err != nil {
-		return err
-	}
-	return reply.into(result)
 }
 
 // State is how much is going on in a page.
@@ -104,8 +75,11 @@ const afterFrame = `(age => new Promise(done => { requestAnimationFrame(done); s
 // AwaitFrame waits until the page has handled its pending input and begun a frame, and returns its state,
 // ignoring animations older than age. A blocked page is resting.
 func (t *Tab) AwaitFrame(ctx context.Context, age time.Duration) (state State) {
-	err := t.evaluate(ctx, fmt.Sprintf(afterFrame, age.Milliseconds()), &state)
-	if err != nil && !errors.Is(err, errBlocked) && !errors.Is(err, cdp.ErrClosed) {
+	top, err := t.Frames()
+	if err == nil {
+		err = top.Evaluate(ctx, fmt.Sprintf(afterFrame, age.Milliseconds()), &state)
+	}
+	if err != nil && !errors.Is(err, ErrBlocked) && !errors.Is(err, cdp.ErrClosed) {
 		return Changing
 	}
 	return state

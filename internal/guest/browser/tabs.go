@@ -76,15 +76,19 @@ func (b *Browser) Front(ctx context.Context, bounds image.Rectangle, title strin
 	return best, nil
 }
 
-func (t *Tab) distance(ctx context.Context, bounds image.Rectangle) int {
+// Window returns where the tab's window is on the screen.
+func (t *Tab) Window(ctx context.Context) (image.Rectangle, error) {
 	var window struct {
 		Bounds struct{ Left, Top, Width, Height int }
 	}
-	if t.browser.conn.Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.id}, &window) != nil {
-		return 1 << 20
-	}
-	sum, w := 0, window.Bounds
-	for _, d := range []int{w.Left - bounds.Min.X, w.Top - bounds.Min.Y, w.Width - bounds.Dx(), w.Height - bounds.Dy()} {
+	err := t.browser.conn.Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.id}, &window)
+	w := window.Bounds
+	return image.Rect(w.Left, w.Top, w.Left+w.Width, w.Top+w.Height), err
+}
+
+func (t *Tab) distance(ctx context.Context, bounds image.Rectangle) (sum int) {
+	w, _ := t.Window(ctx)
+	for _, d := range []int{w.Min.X - bounds.Min.X, w.Min.Y - bounds.Min.Y, w.Dx() - bounds.Dx(), w.Dy() - bounds.Dy()} {
 		sum += max(d, -d)
 	}
 	return sum

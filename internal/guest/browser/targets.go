@@ -12,11 +12,12 @@ import (
 // target is something that DevTools is attached to: a tab, the page in it, a cross-site frame, or our worker.
 // Its fields are guarded by Browser.mu.
 type target struct {
-	id, kind string
-	session  string
-	parent   *target
-	dialog   *Dialog
-	crashed  bool
+	id, kind  string
+	session   string
+	parent    *target
+	dialog    *Dialog
+	crashed   bool
+	documents int // how many it has shown
 	// interrupt is closed, and replaced, when the target stops answering by dialog, crash or closing.
 	interrupt chan struct{}
 }
@@ -94,6 +95,9 @@ func (b *Browser) handle(event cdp.Event) {
 			go b.listen(t)
 		}
 	case strings.HasPrefix(event.Method, "Network."), strings.HasPrefix(event.Method, "Page.frame"):
+		if event.Method == "Page.frameNavigated" && decode[networkEvent](event).Frame.ID == t.id {
+			t.documents++
+		}
 		b.network.handle(event, t.kind == "page", t.id)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/ask"
+	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/screen"
 )
 
@@ -56,7 +57,7 @@ func (d *daemon) askUser(ctx context.Context, c *call, in api.Ask) (api.Reply, e
 	}
 	lines, masked := []string{status}, []string{status}
 	for _, a := range board.Collect(in.Message) {
-		hidden := ask.Answer{Choice: a.Choice, Text: mask(a.Text)}
+		hidden := ask.Answer{Choice: a.Choice, Text: elements.Mask(a.Text)}
 		if a.Message == in.Message {
 			lines[0], masked[0] = "The user answered: "+word(a.Answer), "The user answered: "+word(hidden)
 			continue

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/timeline"
 )
 
@@ -33,7 +35,7 @@ type activity struct {
 func (d *daemon) record(c *call, tool string, in any) func(api.Reply, error) {
 	began, a := time.Now(), &c.State.activity
 	heldAtStart, handoversAtStart := c.State.controlled()
-	summary, _ := describe(tool, in)
+	summary, _ := describe(tool, in, nil)
 	a.mu.Lock()
 	a.last, _ = d.scrub(summary)
 	a.running++
@@ -45,7 +47,7 @@ func (d *daemon) record(c *call, tool string, in any) func(api.Reply, error) {
 			held = held || heldAtStart || handovers != handoversAtStart
 		}
 		call := timeline.Call{At: began, Millis: time.Since(began).Milliseconds(), Tool: tool, Failed: err != nil}
-		call.Summary, call.Arguments = describe(tool, in)
+		call.Summary, call.Arguments = describe(tool, in, reply.Typed)
 		if c.recordedText != nil {
 			reply.Text = c.recordedText
 		}
@@ -88,19 +90,14 @@ func cut(text string, most int) string {
 	return strings.ToValidUTF8(text[:most], "") + "…"
 }
 
-func mask(text string) string {
-	if text == "" {
-		return ""
-	}
-	return fmt.Sprintf("[%d characters]", utf8.RuneCountInString(text))
-}
-
 // describe returns a call in a few words, and its arguments with whatever may be a password masked.
-func describe(tool string, in any) (summary, arguments string) {
+func describe(tool string, in any, typed map[int]string) (summary, arguments string) {
 	switch request := in.(type) {
 	case api.Act:
-		request.Actions, summary = describeActions(request.Actions)
+		request.Actions, summary = describeActions(request.Actions, typed)
 		in = request
+	case api.Read:
+		summary = "read " + cmp.Or(request.What, "elements") + " " + request.Find
 	case api.Shell:
 		summary = "$ " + request.Command
 	case api.Ask:
@@ -128,15 +125,18 @@ func describe(tool string, in any) (summary, arguments string) {
 	return cut(strings.Join(strings.Fields(cut(summary, 1000)), " "), 160), strings.TrimSpace(text.String())
 }
 
-func describeActions(actions []api.Action) (masked []api.Action, summary string) {
+func describeActions(actions []api.Action, typed map[int]string) (masked []api.Action, summary string) {
 	var parts []string
-	for _, a := range actions {
+	for i, a := range actions {
 		// A password can also be pasted, or pressed key by key.
-		if a.Text = mask(a.Text); utf8.RuneCountInString(strings.TrimPrefix(strings.ToLower(a.Key), "shift+")) == 1 && !hasCommandKey(a.Modifiers) {
-			a.Key = mask("x")
+		if a.Kind != "select" && a.Kind != "wait_for" {
+			a.Text = cmp.Or(typed[i], elements.Mask(a.Text))
+		}
+		if utf8.RuneCountInString(strings.TrimPrefix(strings.ToLower(a.Key), "shift+")) == 1 && !hasCommandKey(a.Modifiers) {
+			a.Key = elements.Mask("x")
 		}
 		words := append([]string{a.Kind}, a.Modifiers...)
-		if words = append(words, a.Key, a.Text, a.Direction, a.Application); a.X != nil && a.Y != nil {
+		if words = append(words, a.Ref, a.Key, a.Text, a.Direction, a.Application); a.X != nil && a.Y != nil {
 			words = append(words, fmt.Sprintf("(%d, %d)", *a.X, *a.Y))
 		}
 		masked, parts = append(masked, a), append(parts, strings.TrimSpace(strings.Join(words, " ")))

@@ -44,6 +44,7 @@ func (d *daemon) routes() *api.Server {
 	tool(d, s, api.OpWriteFile, onFiles(files.Place.Write))
 	tool(d, s, api.OpEditFile, onFiles(files.Place.Edit))
 	tool(d, s, api.OpObserve, onScreen(d, (*screen.Screen).Observe))
+	tool(d, s, api.OpRead, onScreen(d, (*screen.Screen).Read))
 	tool(d, s, api.OpAct, onScreen(d, (*screen.Screen).Act))
 	tool(d, s, api.OpOpenPath, onScreen(d, (*screen.Screen).OpenPath))
 	tool(d, s, api.OpLaunchApp, onScreen(d, (*screen.Screen).LaunchApp))

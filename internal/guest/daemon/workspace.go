@@ -10,6 +10,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/ask"
+	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/files"
 	"computer-mcp/internal/guest/proc"
 	"computer-mcp/internal/guest/screen"
@@ -28,6 +29,7 @@ type workspace struct {
 	commands proc.Group
 	board    ask.Board
 	activity activity
+	refs     elements.Refs
 
 	opening sync.Mutex // held while the screen is checked, opened or closed
 	screen  atomic.Pointer[screen.Screen]
@@ -78,7 +80,8 @@ func (d *daemon) ensureScreen(c *call) (*screen.Screen, error) {
 	}
 	config := screen.Config{
 		Number: number, Size: image.Pt(w.config.ScreenWidth, w.config.ScreenHeight), MaxShortSide: w.config.MaxShortSide,
-		Env: environment(c.task), AdBlock: !w.config.NoAdBlock, DevToolsIdle: cmp.Or(w.config.DevToolsIdle, defaultDevToolsIdle),
+		Env: environment(c.task), Refs: &w.refs, Recorded: !w.config.NoTimeline,
+		AdBlock: !w.config.NoAdBlock, DevToolsIdle: cmp.Or(w.config.DevToolsIdle, defaultDevToolsIdle),
 	}
 	if !w.config.Private {
 		config.Logins, config.Profiles = d.logins(), &d.profiles

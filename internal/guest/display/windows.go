@@ -39,6 +39,18 @@ func (d *Display) Raise(w Window) {
 	d.tellManager(xproto.Window(w.ID), "_NET_ACTIVE_WINDOW", fromPager)
 }
 
+// PopupAt reports whether a window that the window manager does not manage, such as a menu, lies over a point.
+func (d *Display) PopupAt(at image.Point) bool {
+	place, _ := xproto.TranslateCoordinates(d.conn, d.root, d.root, int16(at.X), int16(at.Y)).Reply()
+	if place == nil || place.Child == 0 {
+		return false
+	}
+	// The manager's own frames are unmanaged too, but only an application's window has a type.
+	window, _ := xproto.GetWindowAttributes(d.conn, place.Child).Reply()
+	kinds := d.numbers(place.Child, "_NET_WM_WINDOW_TYPE")
+	return window != nil && window.OverrideRedirect && len(kinds) > 0 && !slices.Contains(kinds, uint32(d.atom("_NET_WM_WINDOW_TYPE_TOOLTIP")))
+}
+
 func (d *Display) activeID() xproto.Window {
 	if ids := d.numbers(d.root, "_NET_ACTIVE_WINDOW"); len(ids) > 0 {
 		return xproto.Window(ids[0])

@@ -30,7 +30,7 @@ const (
 // Move takes the pointer to a point: at once, or in steps while a button is down, since applications
 // begin a drag only after several moves.
 func (d *Devices) Move(ctx context.Context, to image.Point) error {
-	if len(d.buttons) == 0 {
+	if !d.Dragging() {
 		d.display.MovePointer(to)
 		return nil
 	}
@@ -67,3 +67,6 @@ func (d *Devices) Click(button Button, count int) {
 		d.SetButton(button, false)
 	}
 }
+
+// Dragging reports whether a button is down.
+func (d *Devices) Dragging() bool { return len(d.buttons) > 0 }

@@ -113,7 +113,7 @@ func (m *Member) Listening(on bool) {
 func (m *Member) Announce(c Cookie) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	states := append(m.announced[c.key()].states, c)
+	states := slices.Concat(m.announced[c.key()].states, []Cookie{c})
 	m.announced[c.key()] = announcement{time.Now(), states[max(0, len(states)-4):]}
 	m.wake()
 }

@@ -42,7 +42,7 @@ type planner struct {
 var kinds = map[string]func(planner, api.Action) (step, error){
 	"click": planner.click, "move": planner.move, "down": planner.button, "up": planner.button, "drag": planner.drag,
 	"scroll": planner.scroll, "type": planner.typeText, "key": planner.key, "wait": planner.wait,
-	"focus": planner.focus, "set_clipboard": planner.setClipboard,
+	"focus": planner.focus, "set_clipboard": planner.setClipboard, "select": planner.choose, "wait_for": planner.waitFor,
 }
 
 // Act checks a whole batch, runs it, and observes the result.
@@ -55,17 +55,22 @@ func (s *Screen) Act(ctx context.Context, request api.Act, place files.Place) (a
 	if !slices.ContainsFunc(steps, func(s step) bool { return s.sends && !s.blind }) && slices.ContainsFunc(steps, func(s step) bool { return s.blind }) {
 		signature, _ = json.Marshal(request.Actions)
 	}
+	var before sight
 	work := func(ctx context.Context, b *batch) error {
 		if err := b.checkRepeat(string(signature)); err != nil {
 			return err
 		}
+		if request.Elements {
+			before = b.look(ctx, false)
+		}
 		return b.runAll(ctx, steps)
 	}
 	reply, err := s.perform(ctx, place, work, func(b *batch, ctx context.Context) (api.Reply, error) {
-		reply, err := b.result(ctx, request)
+		reply, err := b.result(ctx, request, before)
 		if err != nil {
 			return reply, fmt.Errorf("all %d actions ran, but the result could not be observed: %w", len(steps), err)
 		}
+		reply.Typed = b.typed
 		return reply, nil
 	})
 	reply.Text = slices.Insert(reply.Text, 0, fmt.Sprintf("Ran %d actions.", len(steps)))
@@ -103,6 +108,7 @@ func (p planner) plan(request api.Act) ([]step, error) {
 
 func (b *batch) runAll(ctx context.Context, steps []step) error {
 	for i, step := range steps {
+		b.step = i
 		err := context.Cause(ctx)
 		if err == nil {
 			err = step.run(ctx, b)
@@ -132,11 +138,11 @@ func (b *batch) letPageReact(ctx context.Context) {
 	}
 }
 
-func (b *batch) result(ctx context.Context, request api.Act) (reply api.Reply, err error) {
+func (b *batch) result(ctx context.Context, request api.Act, before sight) (reply api.Reply, err error) {
 	switch {
 	case request.SettleMS != nil:
 		err = input.Pause(ctx, time.Duration(*request.SettleMS)*time.Millisecond)
-	case request.Observe:
+	case request.Observe || request.Elements:
 		err = b.settle(ctx)
 	default:
 		b.letPageReact(ctx)
@@ -144,13 +150,20 @@ func (b *batch) result(ctx context.Context, request api.Act) (reply api.Reply, e
 	if err != nil {
 		return reply, err
 	}
+	var blocks []string
+	if request.Elements {
+		blocks = []string{b.changes(ctx, before)}
+	}
 	if request.Observe {
-		return b.observe(ctx, false, b.notes)
+		reply, err = b.observe(ctx, false, b.notes)
+	} else if !request.Elements {
+		b.notes = append(b.notes, b.remarks(b.front(ctx))...)
 	}
-	if notes := slices.Concat(b.notes, b.remarks(b.front(ctx))); len(notes) > 0 {
-		reply.Text = []string{strings.Join(notes, " ")}
+	if !request.Observe && len(b.notes) > 0 {
+		blocks = append(blocks, strings.Join(b.notes, " "))
 	}
-	return reply, nil
+	reply.Text = append(blocks, reply.Text...)
+	return reply, err
 }
 
 // number applies a default and a range to an optional field.

@@ -19,9 +19,13 @@ var (
 // aim takes the pointer to where an action happens.
 type aim func(context.Context, *batch) error
 
-func (p planner) point(x, y *int, fields string) (aim, error) {
+func (p planner) point(ref string, x, y *int, fields string) (aim, error) {
+	if ref != "" {
+		k, err := p.refs.Find(ref)
+		return func(ctx context.Context, b *batch) error { return b.aimAt(ctx, k) }, err
+	}
 	if x == nil || y == nil {
-		return nil, fmt.Errorf("needs both %s", fields)
+		return nil, fmt.Errorf("needs %s", fields)
 	}
 	at := image.Pt(*x, *y)
 	if !at.In(image.Rectangle{Max: p.view}) {
@@ -39,8 +43,8 @@ func (p planner) pointerStep(a api.Action, required bool, then func(context.Cont
 	}
 	modifiers, err := input.ParseModifiers(a.Modifiers)
 	goThere := aim(func(context.Context, *batch) error { return nil })
-	if err == nil && (required || a.X != nil || a.Y != nil) {
-		goThere, err = p.point(a.X, a.Y, "x and y")
+	if err == nil && (required || a.Ref != "" || a.X != nil || a.Y != nil) {
+		goThere, err = p.point(a.Ref, a.X, a.Y, "both x and y, or ref")
 	}
 	return step{sends: true, blind: true, run: func(ctx context.Context, b *batch) error {
 		if err := goThere(ctx, b); err != nil {
@@ -75,7 +79,7 @@ func (p planner) button(a api.Action) (step, error) {
 }
 
 func (p planner) drag(a api.Action) (step, error) {
-	goOn, badEnd := p.point(a.ToX, a.ToY, "to_x and to_y")
+	goOn, badEnd := p.point(a.ToRef, a.ToX, a.ToY, "both to_x and to_y, or to_ref")
 	s, err := p.pointerStep(a, true, func(ctx context.Context, b *batch, button input.Button) error {
 		b.devices.SetButton(button, true)
 		defer b.devices.SetButton(button, false)
@@ -94,7 +98,7 @@ func (p planner) scroll(a api.Action) (step, error) {
 	}
 	amount, badAmount := number("amount", a.Amount, 3, 1, 20)
 	s, err := p.pointerStep(a, false, func(_ context.Context, b *batch, _ input.Button) error {
-		if a.X == nil {
+		if a.X == nil && a.Ref == "" {
 			b.pointAtContent()
 		}
 		b.devices.Click(wheel, amount)

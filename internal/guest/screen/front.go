@@ -7,6 +7,7 @@ import (
 
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/display"
+	"computer-mcp/internal/guest/elements"
 )
 
 // front is what has the keyboard: a window and, if that is the browser's, the tab that it shows.
@@ -50,7 +51,7 @@ func (f front) notes() []string {
 	case f.tab == nil:
 	case f.tab.Dialog != nil:
 		return []string{fmt.Sprintf("A JavaScript %s dialog is open: %q. The page waits for it: key enter accepts, key escape dismisses.",
-			f.tab.Dialog.Type, shorten(f.tab.Dialog.Message, 500))}
+			f.tab.Dialog.Type, elements.Shorten(f.tab.Dialog.Message, 500))}
 	case f.tab.Crashed:
 		return []string{"This tab has crashed; key f5 reloads it."}
 	}

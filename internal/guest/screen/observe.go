@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/files"
 	"computer-mcp/internal/guest/picture"
 )
@@ -126,15 +127,8 @@ func (s *Screen) describe(ctx context.Context, reply api.Reply, status []string)
 	encoder.SetEscapeHTML(false)
 	err = encoder.Encode(observation{
 		FrameID: id, CapturedAt: time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), Width: s.view.X, Height: s.view.Y,
-		Cursor: point(s.toView(cursor)), ActiveWindow: shorten(front.title(), 300),
+		Cursor: point(s.toView(cursor)), ActiveWindow: elements.Shorten(front.title(), 300),
 	})
 	reply.Text = []string{strings.TrimSpace(text.String())}
 	return reply, err
-}
-
-func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
 }

@@ -12,9 +12,11 @@ import (
 	"computer-mcp/internal/guest/bridge"
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/desktop"
+	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/input"
 	"computer-mcp/internal/guest/logins"
 	"computer-mcp/internal/guest/motion"
+	"computer-mcp/internal/guest/native"
 	"computer-mcp/internal/guest/picture"
 	"computer-mcp/internal/guest/profile"
 )
@@ -25,9 +27,11 @@ type Config struct {
 	Size         image.Point
 	MaxShortSide int // of images; zero is no limit
 	Env          []string
+	Refs         *elements.Refs // the session's, so that a reopened screen gives out no ref again
 	// Logins and Profiles are what browsers share. Both are nil for a private screen.
 	Logins       *logins.Jar
 	Profiles     *profile.Profiles
+	Recorded     bool // whether the session has a timeline
 	AdBlock      bool
 	DevToolsIdle time.Duration
 }
@@ -38,10 +42,14 @@ type Screen struct {
 	config Config
 	view   image.Point // the size of images, and so the agent's coordinate space
 
-	turn    chan struct{} // held for input; guards devices and repeats
-	devices *input.Devices
-	repeats repeats
-	control control
+	turn      chan struct{} // held for input; guards devices, repeats and lastSight
+	devices   *input.Devices
+	repeats   repeats
+	control   control
+	lastSight sight
+
+	refs   *elements.Refs
+	native native.Reader
 
 	// For the viewer, which must not wait for a lock.
 	version atomic.Uint64
@@ -72,6 +80,7 @@ func Open(ctx context.Context, config Config) (*Screen, error) {
 		turn: make(chan struct{}, 1), launching: make(chan struct{}, 1), bridging: make(chan struct{}, 1),
 		devices: input.New(d.Display), tracker: motion.NewTracker(size),
 	}
+	s.refs, s.native.Session = config.Refs, d.Bus
 	go s.followMotion()
 	return s, nil
 }
@@ -80,6 +89,7 @@ func Open(ctx context.Context, config Config) (*Screen, error) {
 func (s *Screen) Close() {
 	s.closeBrowser()
 	s.Desktop.Close()
+	s.native.Close()
 }
 
 // followMotion samples the screen between calls, so that a batch knows what was moving before it began.

@@ -34,6 +34,8 @@ type batch struct {
 	began   time.Time
 	loading *browser.Loading // nil with no browser
 	notes   []string
+	step    int            // the index of the running action
+	typed   map[int]string // what type actions may show in the timeline
 	// earliest is the time before which the result cannot be taken to be there.
 	earliest    time.Time
 	chooserSeen time.Time
@@ -52,7 +54,7 @@ func (s *Screen) perform(ctx context.Context, place files.Place, work func(conte
 		return api.Reply{}, err
 	}
 	defer done()
-	b := &batch{Screen: s, place: place}
+	b := &batch{Screen: s, place: place, typed: map[int]string{}}
 	if err := s.sample(func() { b.began = time.Now(); s.tracker.Begin(b.began) }); err != nil {
 		return api.Reply{}, err
 	}

@@ -1,0 +1,212 @@
+package e2e
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"computer-mcp/e2e/harness"
+)
+
+// blind works with no images, and remembers all that it has been told.
+type blind struct {
+	*harness.Session
+	t    *testing.T
+	told *strings.Builder
+}
+
+func newBlind(t *testing.T) blind { return blind{newSession(t), t, &strings.Builder{}} }
+
+func (b blind) hear(reply harness.Reply) harness.Reply {
+	b.t.Helper()
+	equal(b.t, "image bytes", len(reply.Image), 0)
+	b.told.WriteString(reply.Text() + "\n")
+	return reply
+}
+
+func (b blind) read(request args) harness.Reply {
+	b.t.Helper()
+	return b.hear(b.MustCall("computer_read", request))
+}
+
+func (b blind) do(batch ...args) harness.Reply {
+	b.t.Helper()
+	return b.hear(b.MustCall("computer_act", args{"actions": batch, "observe": false, "elements": true}))
+}
+
+func (b blind) open(uri string) harness.Reply {
+	b.t.Helper()
+	return b.do(args{"kind": "focus", "application": "browser", "uri": harness.Page(uri)})
+}
+
+// last returns the ref and place of the latest element that reads like `button "Save"`.
+func (b blind) last(element string) (ref string, x, y int) {
+	b.t.Helper()
+	all := regexp.MustCompile(`(e\d+) `+regexp.QuoteMeta(element)+` \((-?\d+),(-?\d+)\)`).FindAllStringSubmatch(b.told.String(), -1)
+	if all == nil {
+		b.t.Fatalf("no %s in:\n%s", element, b.told)
+	}
+	match := all[len(all)-1]
+	x, _ = strconv.Atoi(match[2])
+	y, _ = strconv.Atoi(match[3])
+	return match[1], x, y
+}
+
+func (b blind) on(kind, element string, more ...any) args {
+	b.t.Helper()
+	ref, _, _ := b.last(element)
+	action := args{"kind": kind, "ref": ref}
+	for i := 0; i < len(more); i += 2 {
+		action[more[i].(string)] = more[i+1]
+	}
+	return action
+}
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%s", part, text)
+		}
+	}
+}
+
+func TestAWebFormWithNoImages(t *testing.T) {
+	b := newBlind(t)
+	b.open("order.html").Contains(`Page "Order" `+harness.Page("order.html"), `heading "New order"`, `value="old"`, "Austria | Belgium | Norway")
+	b.MustFail("computer_act", actions(b.on("select", `combobox "Country"`, "text", "Belgium")), "no option", "Norway")
+	changes := b.do(
+		b.on("type", `textbox "Name"`, "text", "Zoë", "clear", true), b.on("type", `textbox "Name"`, "text", " Ray\thunter2"),
+		b.on("select", `combobox "Country"`, "text", "sweden"), b.on("type", `textbox "Day"`, "text", "03122027"),
+		b.on("select", `listbox "Extras"`, "text", "Ribbon"), b.on("click", `checkbox "Gift wrap"`), b.on("select", `combobox "Size"`, "text", "Large"),
+	).Contains(`value="Zoë Ray"`, "password filled", `value="Sweden"`, " checked")
+	lacks(t, changes.Text(), "Continue", "New order")
+	b.read(args{"what": "text"})
+	b.do(b.on("click", `button "Continue"`)).Contains(`heading "Payment"`, "- e")
+	b.do(b.on("type", `textbox "Card"`, "text", "4242"), b.on("click", `button "Use card"`))
+
+	b.Shell("echo hi > ~/attached.txt")
+	b.do(b.on("click", `button "Attach"`)).Contains("file chooser", `button "Cancel"`)
+	b.read(args{"find": "attached.txt"})
+	b.do(b.on("click", `cell "attached.txt"`), b.on("click", `button "Select"`), args{"kind": "wait_for", "text": "Open File", "gone": true})
+	b.read(args{"find": "place"}).Contains("offscreen")
+	b.do(b.on("click", `clickable "Place order"`)).Contains("Really order?")
+	b.do(b.on("click", `button "OK"`), args{"kind": "wait_for", "text": "ordered:"}).
+		Contains(`+ text "Ordered: Zoë Ray, secret, Sweden, 2027-03-12, Ribbon, on, Large, 4242, attached.txt, 1, true"`)
+
+	lacks(t, b.told.String(), "hunter2")
+	timeline := "~/.computer-mcp/timeline/" + b.ID
+	b.Await(`grep -rqF ' Ray\\t[7 characters]' ` + timeline)
+	b.Shell("! grep -rq 'hunter[2]' " + timeline)
+}
+
+func TestTheNativeEditorWithNoImages(t *testing.T) {
+	b := newBlind(t)
+	b.read(nil).Contains("no window is open")
+	b.do(args{"kind": "focus", "application": "editor"}).Contains("Mousepad")
+	b.do(b.on("type", `textbox ""`, "text", "Dear 語,\nhello"), b.on("click", `menu "File"`)).Contains(`value="Dear 語,\nhello"`)
+	b.MustFail("computer_act", actions(b.on("click", `menuitem "Save As..."`), args{"kind": "wait_for", "text": "Name:"}, b.on("click", `textbox ""`)), "ran 2 of 3", "covered")
+	b.read(nil)
+	path := b.Shell("pwd") + "/letter.txt"
+	b.do(b.on("select", `combobox "Text Files"`, "text", "All Files")).Contains(`combobox "All Files"`)
+	b.do(b.on("type", `textbox "Name"`, "text", path, "clear", true), b.on("click", `button "Save"`), args{"kind": "wait_for", "text": "letter.txt - Mousepad"})
+	equal(t, "saved", b.Shell("cat letter.txt"), "Dear 語,\nhello")
+	b.MustFail("computer_act", actions(b.on("click", `button "Save"`)), "is gone")
+	b.read(args{"what": "text"}).Contains("Dear 語,\nhello")
+	b.do(key("ctrl+a"), key("ctrl+c"))
+	equal(t, "clipboard", b.read(args{"what": "clipboard"}).Text(), "Dear 語,\nhello")
+	b.Await("grep -rq 'Dear 語' ~/.computer-mcp/timeline/" + b.ID)
+
+	b.do(args{"kind": "focus", "application": "terminal"}, args{"kind": "wait_for", "text": "$"}, typing("read -sp Secret: x; echo got ${#x}\n"), args{"kind": "wait_for", "text": "\nSecret:"})
+	b.do(typing("swordfish\n")).Contains("got 9")
+	b.read(args{"what": "windows"}).Contains("letter.txt - Mousepad", "active")
+	b.Await("grep -rq 'got 9' ~/.computer-mcp/timeline/" + b.ID)
+	b.Shell("grep -rq 'read -s[p]' ~/.computer-mcp/timeline/" + b.ID + " && ! grep -rq 'swordfis[h]' ~/.computer-mcp/timeline/" + b.ID)
+}
+
+func TestFramesShadowRootsAndZoom(t *testing.T) {
+	// A private browser's zoom reaches no other test.
+	b := blind{privateSession(t, computer.NewServer(t, "SCREEN_SIZE=1920x1200")), t, &strings.Builder{}}
+	b.open("nested.html")
+	for _, prepare := range [][]args{{key("escape")}, {key("ctrl+plus"), key("ctrl+plus"), {"kind": "scroll", "direction": "down", "amount": 1}}} {
+		b.do(prepare...)
+		b.read(nil)
+		for element, title := range map[string]string{
+			`button "Shadow open"`: "open", `button "Shadow closed"`: "closed", `button "Same site"`: "same", `button "Use card"`: "framed",
+			`link "a link that wraps"`: "wrapped", `clickable "No role"`: "plain",
+		} {
+			_, x, y := b.last(element)
+			for _, action := range []args{click(x, y), b.on("click", element)} {
+				evaluate(b.Session, "document.title = 'reset'")
+				b.do(action).Contains(fmt.Sprintf("Page %q", title))
+			}
+		}
+	}
+}
+
+func TestRefsAreCheckedBeforeUse(t *testing.T) {
+	b := newBlind(t)
+	lacks(t, b.open("nested.html").Text(), "Deep")
+	once := b.on("click", `button "Once"`)
+	b.read(args{"all": true})
+	equal(t, "ref after another read", b.on("click", `button "Once"`)["ref"], once["ref"])
+	b.do(b.on("click", `button "Deep"`)).Contains(`Page "deep"`)
+	b.do(once).Contains(fmt.Sprintf(`- %s button "Once"`, once["ref"]))
+	b.MustFail("computer_act", actions(once), "is gone", "computer_read")
+	b.MustFail("computer_act", actions(key("a"), args{"kind": "click", "ref": "e9999"}), "unknown ref", "No action ran")
+	b.MustFail("computer_act", actions(b.on("click", `button "Never"`)), "is disabled")
+	evaluate(b.Session, "slides.style.left = '500px'")
+	b.do(b.on("click", `button "Slides"`)).Contains(`Page "slid"`)
+
+	b.do(args{"kind": "click", "x": 60, "y": 110, "button": "right"}).Contains(`menuitem "Reload`)
+	b.MustFail("computer_act", actions(b.on("click", `button "Shadow open"`)), "is covered")
+	b.do(key("escape"), b.on("click", `button "Cover"`))
+	b.MustFail("computer_act", actions(b.on("click", `button "Shadow closed"`)), "is covered by", "Cookies?")
+	b.MustFail("computer_act", actions(b.on("click", `button "Use card"`)), "is covered")
+	b.read(nil).Contains(`Page "slid"`, "Shadow closed")
+	b.MustFail("computer_act", actions(args{"kind": "wait_for", "text": "Cookies?", "gone": true, "ms": 200}, key("f5")), "ran 0 of 2", "timed out")
+
+	old := b.on("click", `button "Shadow open"`)
+	b.open("table.html").Contains(`tab "slid"`)
+	b.MustFail("computer_act", actions(old), "not in front")
+	b.do(b.on("click", `tab "slid"`), key("f5")).Contains(`Page "nested"`)
+	b.MustFail("computer_act", actions(old), "is gone")
+}
+
+func TestTextAndSearch(t *testing.T) {
+	b := newBlind(t)
+	b.open("table.html")
+	b.read(nil).Contains(`button "Edit"`, `in "Customer 2 Oslo 37.50 Edit"`, "more are out of view")
+	b.read(args{"what": "text"}).Contains("# Customers\n", "See the [guide]("+harness.Page("green.html")+") first.",
+		"| Name | City | Balance | Action |\n| --- | --- | --- | --- |\n| Customer 1 | Lisbon | 0.50 | Edit |\n")
+	lacks(t, b.read(args{"what": "text", "find": "customer 39"}).Contains("Graz").Text(), "Customer 38")
+	b.read(args{"find": "customer 39"})
+	b.do(b.on("click", `button "Edit"`)).Contains(`Page "edit 39"`)
+}
+
+func TestHugeAndHungThingsGiveBoundedReplies(t *testing.T) {
+	b := newBlind(t)
+	b.Open("table.html?5500") // about 55,000 nodes
+	for _, request := range []args{{}, {"all": true}, {"what": "text"}, {"what": "text", "offset": 2000}} {
+		if text := b.read(request).Contains(" more ").Text(); len(text) > 30_000 {
+			t.Errorf("%v gives %d bytes", request, len(text))
+		}
+	}
+	b.read(args{"find": "Customer 5432"})
+	b.do(b.on("click", `button "Edit"`)).Contains(`Page "edit 5432"`)
+	b.do(key("ctrl+w"))
+
+	b.open("hazards.html")
+	b.do(b.on("click", `button "Hang"`)).Contains("does not respond")
+	b.MustFail("computer_read", nil, "does not respond", "ctrl+w")
+	b.Shell(`pkill -9 -f -- "--type=rendere[r].*/screen-${DISPLAY#:} "`)
+
+	b.do(args{"kind": "focus", "application": "editor"})
+	b.Shell(`for p in $(pgrep -x mousepad); do grep -qsa "DISPLAY=$DISPLAY.X" /proc/$p/environ && kill -STOP $p; done; true`)
+	b.MustFail("computer_read", nil, "does not respond")
+	b.Shell("NO_AT_BRIDGE=1 lxterminal --no-remote -t Mute &")
+	b.do(args{"kind": "wait_for", "text": "Mute"})
+	b.read(nil).Contains("does not offer", "computer_observe")
+}

@@ -1,0 +1,116 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"computer-mcp/internal/guest/cdp"
+)
+
+// Frame is a tab's page, or a frame in it that runs in another process. Frames that share a process are
+// reached through the nearest such Frame above them. It stands for one document, and fails after a navigation.
+type Frame struct {
+	ID       string
+	Parent   *Frame
+	Children []*Frame
+	Tab      *Tab
+
+	target   *target
+	document int
+}
+
+// ErrNavigated means that a frame has closed or shows another document.
+var ErrNavigated = errors.New("the page has changed")
+
+// Frames returns the tab's page, with the frames below it.
+func (t *Tab) Frames() (*Frame, error) {
+	if t.page == nil {
+		return nil, ErrNavigated
+	}
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return t.frame(t.page, nil), nil
+}
+
+func (t *Tab) frame(of *target, parent *Frame) *Frame {
+	f := &Frame{ID: of.id, Parent: parent, Tab: t, target: of, document: of.documents}
+	for _, child := range t.browser.targets {
+		if child.parent == of && child.kind == "iframe" {
+			f.Children = append(f.Children, t.frame(child, f))
+		}
+	}
+	return f
+}
+
+// Key tells this document from every other. Node ids alone do not: each process counts its own.
+func (f *Frame) Key() string { return fmt.Sprintf("%s.%d", f.target.session, f.document) }
+
+func (f *Frame) current() bool {
+	b := f.Tab.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.targets[f.target.session] != nil && f.target.documents == f.document
+}
+
+// Call sends a command to the frame.
+func (f *Frame) Call(ctx context.Context, method string, params cdp.Params, result any) error {
+	if !f.current() {
+		return ErrNavigated
+	}
+	err := f.Tab.call(ctx, f.target, method, params, result)
+	if !f.current() {
+		return ErrNavigated
+	}
+	return err
+}
+
+// World returns our own script context in the frame of that id, which the page can neither see nor alter.
+func (f *Frame) World(ctx context.Context, frameID string) (int, error) {
+	var world struct{ ExecutionContextID int }
+	err := f.Call(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": frameID, "worldName": "computer"}, &world)
+	return world.ExecutionContextID, err
+}
+
+// Evaluate runs an expression in our world, and awaits its value.
+func (f *Frame) Evaluate(ctx context.Context, expression string, result any) error {
+	world, err := f.World(ctx, f.ID)
+	if err != nil {
+		return err
+	}
+	return f.script(ctx, "Runtime.evaluate", cdp.Params{"expression": expression, "contextId": world}, result)
+}
+
+// Apply calls a function with a remote object as this, and awaits its value.
+func (f *Frame) Apply(ctx context.Context, objectID, function string, result any, args ...any) error {
+	arguments := make([]cdp.Params, len(args))
+	for i, arg := range args {
+		arguments[i] = cdp.Params{"value": arg}
+	}
+	return f.script(ctx, "Runtime.callFunctionOn", cdp.Params{"objectId": objectID, "functionDeclaration": function, "arguments": arguments}, result)
+}
+
+func (f *Frame) script(ctx context.Context, method string, params cdp.Params, result any) error {
+	var reply scriptReply
+	params["awaitPromise"], params["returnByValue"] = true, true
+	if err := f.Call(ctx, method, params, &reply); err != nil {
+		return err
+	}
+	return reply.into(result)
+}
+
+// Send issues a command and does not wait for its answer.
+func (f *Frame) Send(method string, params cdp.Params) {
+	f.Tab.browser.conn.Send(f.target.session, method, params)
+}
+
+// InFront reports whether the tab is now the one that its window shows.
+func (t *Tab) InFront(ctx context.Context) bool {
+	tabs, _ := t.browser.Tabs(ctx)
+	for _, now := range tabs {
+		if now.id == t.id {
+			return now.Active
+		}
+	}
+	return false
+}

@@ -1,0 +1,96 @@
+package native
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"computer-mcp/internal/guest/elements"
+)
+
+// target is an element of an application.
+type target struct {
+	object
+	clip    image.Rectangle
+	inPopup bool
+}
+
+func (t *target) Key() string { return t.Owner + string(t.Path) }
+
+func (t *target) Aim(ctx context.Context, pointer elements.Pointer) error {
+	const pace, tries = 15 * time.Millisecond, 80
+	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit, fmt.Errorf("cannot be reached: %w", errHung))
+	defer cancel()
+	var last image.Rectangle
+	for try := range tries {
+		state, _ := t.states(ctx)
+		if state&defunct != 0 {
+			return cmp.Or(context.Cause(ctx), elements.ErrGone)
+		}
+		box := t.extents(ctx).Intersect(t.clip)
+		switch hidden := state&showing == 0 || box.Empty(); {
+		case hidden && try == 0 && !t.inPopup:
+			t.reveal(ctx)
+		case hidden && try > 20:
+			return errors.New("is hidden now; open its menu or scroll to it, then call computer_read")
+		case !hidden && state&sensitive == 0 && try == tries-1:
+			return elements.ErrDisabled
+		case !hidden && state&sensitive == 0:
+		case !hidden && box == last && !t.inPopup && pointer.PopupAt(elements.Middle(box)):
+			return errors.New("is covered by a menu; dismiss that with key escape")
+		case !hidden && box == last:
+			return pointer.Move(ctx, elements.Middle(box))
+		}
+		last = box
+		time.Sleep(pace)
+	}
+	return errors.New("does not stop moving; wait, or click by coordinates")
+}
+
+// reveal scrolls to the element. GTK 3 cannot be asked to, but does so for what takes the focus.
+func (t *target) reveal(ctx context.Context) {
+	const anywhere = uint32(6)
+	var done bool
+	if _ = t.call(ctx, "Component.ScrollTo", anywhere).Store(&done); !done {
+		t.call(ctx, "Component.GrabFocus")
+	}
+}
+
+// Focused returns the kind of field that has the keyboard. For a terminal, echo gives its latest text.
+func (a *App) Focused(ctx context.Context) (field elements.Field, echo func(context.Context) string) {
+	const matchAll, anyOrder = int32(1), uint32(1)
+	rule := struct {
+		States         []int32
+		StateMatch     int32
+		Attributes     map[string]string
+		AttributeMatch int32
+		Roles          []int32
+		RoleMatch      int32
+		Interfaces     []string
+		InterfaceMatch int32
+		Invert         bool
+	}{[]int32{int32(focused | showing), 0}, matchAll, map[string]string{}, matchAll, make([]int32, 4), matchAll, nil, matchAll, false}
+	var found []address
+	_ = a.root.call(ctx, "Collection.GetMatches", rule, anyOrder, int32(2), true).Store(&found)
+	if len(found) != 1 {
+		return elements.Unknown, nil
+	}
+	o := object{a.root.bus, found[0]}
+	state, _ := o.states(ctx)
+	switch role := o.role(ctx); {
+	case role == "terminal":
+		return elements.Terminal, func(ctx context.Context) string {
+			ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
+			defer cancel()
+			return o.text(ctx, 4000, true)
+		}
+	case role != "text" && role != "entry" || state&editable == 0:
+		return elements.Unknown, nil
+	case state&multiLine != 0:
+		return elements.ManyLines, nil
+	}
+	return elements.OneLine, nil
+}

@@ -1,0 +1,150 @@
+package native
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	walkLimit   = 4 * time.Second
+	maxNodes    = 3000
+	maxChildren = 600
+)
+
+var errHung = errors.New("the application does not respond; wait and try again, or look with computer_observe")
+
+// node is an accessible object with what is below it.
+type node struct {
+	object
+	role     string
+	states   states
+	box      image.Rectangle
+	name     string
+	children []*node
+}
+
+// walker reads a tree, many nodes at a time, within bounds on time and size.
+type walker struct {
+	wide  bool // whether rows that are scrolled out of view count
+	count atomic.Int32
+	cut   atomic.Bool
+	// prune, if not nil, says of a node whose role is known that nothing below it is wanted.
+	prune func(*node) bool
+}
+
+// layoutRoles have nothing to tell but their children.
+var layoutRoles = []string{"panel", "filler", "split pane", "layered pane", "root pane", "separator", "scroll bar"}
+
+func (w *walker) read(ctx context.Context, o object, inList bool) *node {
+	if w.count.Add(1) > maxNodes {
+		w.cut.Store(true)
+		return nil
+	}
+	n := &node{object: o}
+	if n.states, _ = o.states(ctx); n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) {
+		return nil
+	}
+	if n.role = o.role(ctx); w.prune != nil && w.prune(n) {
+		return n
+	}
+	var wg sync.WaitGroup
+	if !slices.Contains(layoutRoles, n.role) {
+		wg.Go(func() { n.name = o.name(ctx) })
+		wg.Go(func() { n.box = o.extents(ctx) })
+	}
+	children := w.childrenOf(ctx, n)
+	n.children = make([]*node, len(children))
+	for i, child := range children {
+		wg.Go(func() {
+			n.children[i] = w.read(ctx, child, slices.Contains([]string{"table", "tree table", "table cell"}, n.role))
+		})
+	}
+	wg.Wait()
+	n.children = slices.DeleteFunc(n.children, func(child *node) bool { return child == nil })
+	return n
+}
+
+func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
+	count := int32(0)
+	if n.states&managesDescendants != 0 {
+		count = property[int32](ctx, n.object, "Accessible", "ChildCount")
+	}
+	if count <= maxChildren {
+		return n.object.children(ctx)
+	}
+	// Of a long table, the part that starts at the first row in view.
+	w.cut.Store(true)
+	var first address
+	start, box := int32(0), n.extents(ctx)
+	if n.call(ctx, "Component.GetAccessibleAtPoint", int32(box.Min.X+8), int32(box.Min.Y+36), uint32(0)).Store(&first) == nil {
+		_ = object{n.bus, first}.call(ctx, "Accessible.GetIndexInParent").Store(&start)
+	}
+	for i := max(0, start); i < min(count, start+maxChildren/2) && ctx.Err() == nil; i++ {
+		var child address
+		if n.call(ctx, "Accessible.GetChildAtIndex", i).Store(&child) == nil {
+			children = append(children, n.objects([]address{child})...)
+		}
+	}
+	return children
+}
+
+// frames returns the application's object for the window, then those for its open menus and other pop-ups.
+func (a *App) frames(ctx context.Context) (frames []object, err error) {
+	best := -1
+	var popups []object
+	for _, top := range a.root.children(ctx) {
+		if state, _ := top.states(ctx); state&showing == 0 {
+			continue
+		}
+		role, name := top.role(ctx), top.name(ctx)
+		if role == "window" || role == "menu" || name == "" && role == "frame" && a.window.Title != "" {
+			popups = append(popups, top)
+			continue
+		}
+		// Its box includes the window manager's frame.
+		box := top.extents(ctx)
+		score := max(0, 1<<20-abs(box.Max.X-a.window.Bounds.Max.X)-abs(box.Max.Y-a.window.Bounds.Max.Y)-abs(box.Dx()-a.window.Bounds.Dx()))
+		if name == a.window.Title {
+			score += 16
+		}
+		if score > best {
+			best, frames = score, []object{top}
+		}
+	}
+	if frames == nil {
+		return nil, cmp.Or(context.Cause(ctx), ErrUnreadable)
+	}
+	return append(frames, popups...), nil
+}
+
+func abs(n int) int { return max(n, -n) }
+
+// trees reads the window and its pop-ups. It fails only if nothing at all could be read in time.
+func (a *App) trees(ctx context.Context, w *walker) (trees []*node, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit, errHung)
+	defer cancel()
+	frames, err := a.frames(ctx)
+	for _, frame := range frames {
+		if tree := w.read(ctx, frame, false); tree != nil {
+			trees = append(trees, tree)
+		}
+	}
+	if ctx.Err() != nil {
+		w.cut.Store(true)
+	}
+	return trees, err
+}
+
+func (n *node) walk(visit func(*node) bool) {
+	if visit(n) {
+		for _, child := range n.children {
+			child.walk(visit)
+		}
+	}
+}
