@@ -28,6 +28,7 @@ type report struct {
 	Version string `json:"version"`
 	docker.Status
 	DaemonVersion string            `json:"daemonVersion,omitempty"`
+	DaemonUsage   api.Usage         `json:"daemonUsage,omitzero"`
 	Sandbox       *bool             `json:"sandbox,omitempty"`
 	Sessions      []api.SessionInfo `json:"sessions"`
 	Link          string            `json:"link,omitempty"`
@@ -63,6 +64,7 @@ func (r *report) addDaemon(ctx context.Context, computer *docker.Computer) error
 		return fmt.Errorf("the computer runs but does not answer (%w); see `computer-mcp logs`, and restart it with `computer-mcp stop --force`", err)
 	}
 	r.DaemonVersion, r.Sandbox, r.Sessions = status.Version, &status.Sandbox, append(r.Sessions, status.Sessions...)
+	r.DaemonUsage = status.Usage
 	if !status.Sandbox {
 		r.Warnings = append(r.Warnings, "the browser runs without its sandbox, as the engine's machine forbids user namespaces; "+
 			"allow them there (the sysctls user.max_user_namespaces, kernel.unprivileged_userns_clone and "+

@@ -61,6 +61,15 @@ type Status struct {
 	ViewerKey string        `json:"viewerKey"`
 	Sandbox   bool          `json:"sandbox"` // whether the browser can use its sandbox
 	Sessions  []SessionInfo `json:"sessions"`
+	Usage     Usage         `json:"usage,omitzero"`
+}
+
+// Usage is what the daemon's own process holds.
+type Usage struct {
+	Goroutines    int `json:"goroutines"`
+	OpenFiles     int `json:"openFiles"`
+	HeapBytes     int `json:"heapBytes"` // live at the last collection
+	ResidentBytes int `json:"residentBytes"`
 }
 
 // SessionInfo describes a live session.

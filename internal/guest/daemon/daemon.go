@@ -106,7 +106,7 @@ func (d *daemon) keepTime(ctx context.Context) error {
 }
 
 func (d *daemon) status(context.Context, *api.Request[api.None]) (api.Status, error) {
-	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed()}
+	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed(), Usage: usage()}
 	for _, t := range d.sessions.Live() {
 		info := api.SessionInfo{ID: t.ID, Title: t.Title, Started: t.Started}
 		if s := t.State.screen.Load(); s != nil {
