@@ -6,10 +6,13 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // WriteAtomic replaces path with a file of exactly this content and mode. A reader, or a start after
@@ -38,7 +41,8 @@ func replace(ctx context.Context, path string, data []byte, setMode func(*os.Fil
 	if setMode != nil {
 		mode = 0o600
 	}
-	file, err := os.OpenFile(filepath.Join(dir, ".tmp-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temporary := filepath.Join(dir, ".tmp-"+rand.Text())
+	file, name, err := draft(temporary, mode)
 	if err != nil {
 		return err
 	}
@@ -49,11 +53,14 @@ func replace(ctx context.Context, path string, data []byte, setMode func(*os.Fil
 	if err == nil {
 		err = file.Sync()
 	}
+	if err == nil {
+		err = name()
+	}
 	if err = errors.Join(err, file.Close(), ctx.Err()); err == nil {
-		err = os.Rename(file.Name(), path)
+		err = os.Rename(temporary, path)
 	}
 	if err != nil {
-		_ = os.Remove(file.Name())
+		_ = os.Remove(temporary)
 		return err
 	}
 	// The file is in place by now, and some folders can be written to but not opened or synced.
@@ -62,4 +69,17 @@ func replace(ctx context.Context, path string, data []byte, setMode func(*os.Fil
 		_ = folder.Close()
 	}
 	return nil
+}
+
+// draft makes a file that appears at path only when name is called, so that a kill leaves no part of it behind.
+// On a file system that cannot do that, it is there from the start.
+func draft(path string, mode fs.FileMode) (file *os.File, name func() error, err error) {
+	file, err = os.OpenFile(filepath.Dir(path), os.O_WRONLY|unix.O_TMPFILE, mode)
+	if err != nil {
+		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		return file, func() error { return nil }, err
+	}
+	return file, func() error {
+		return unix.Linkat(unix.AT_FDCWD, fmt.Sprintf("/proc/self/fd/%d", file.Fd()), unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
+	}, nil
 }

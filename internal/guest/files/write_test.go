@@ -107,3 +107,13 @@ func TestWriteAtomic(t *testing.T) {
 	}
 	wantEntries(t, p.Cwd, 2)
 }
+
+func TestAnUnfinishedWriteHasNoNameForAKillToLeave(t *testing.T) {
+	dir := t.TempDir()
+	must(t, replace(t.Context(), dir+"/file", []byte("whole"), func(*os.File) error {
+		wantEntries(t, dir, 0)
+		return nil
+	}))
+	wantContent(t, dir+"/file", "whole")
+	wantEntries(t, dir, 1)
+}
