@@ -2,7 +2,7 @@
 BINARY := bin/computer-mcp
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo test lint cross unit e2e bench clean
+.PHONY: build image demo test lint cross unit e2e soak soak-short fuzz bench clean
 .NOTPARALLEL:
 
 build:
@@ -14,7 +14,7 @@ image: build
 demo: build
 	$(WITH_ENGINE) $(BINARY) demo
 
-test: lint cross unit e2e
+test: lint cross unit e2e soak-short
 
 lint:
 	scripts/lint.sh
@@ -28,6 +28,15 @@ unit:
 
 e2e: image
 	$(WITH_ENGINE) scripts/with-engines.sh go test -count=1 -timeout 30m ./e2e/...
+
+soak: image
+	$(WITH_ENGINE) go run ./soak $(SOAK)
+
+soak-short: image
+	$(WITH_ENGINE) go run ./soak -duration 25s -sessions 4 -servers 2 -cycles 20
+
+fuzz:
+	scripts/fuzz.sh
 
 bench: image
 	$(WITH_ENGINE) go run ./bench
