@@ -14,8 +14,8 @@ import (
 )
 
 // inventory lists what the computer holds that could leak, one thing to a line.
-const inventory = `
-ps -eo sid=,comm= | awk -v own=$(ps -o sid= $$) '$1 != own { print "process", $2 }'
+const inventory = `set -e -o pipefail
+ps -eo sid=,comm= | awk -v own="$(ps -o sid= $$)" '$1 != own + 0 { print "process", $2 }'
 awk 'NR > 1 { print "SysV segment", $2 }' /proc/sysvipc/shm
 find /dev/shm /tmp /var/tmp /run/computerd -mindepth 1 ! -path /tmp/.computerd -printf 'file %p\n'
 find ~ \( -name '.tmp-*' -o -name '.computer-mcp-*' -o -path '*/timeline/*/new' -o -name '.org.chromium.*' \) -printf 'file %p\n'`
