@@ -1,55 +1,39 @@
 package main
 
-import (
-	"time"
-
-	"computer-mcp/e2e/harness"
-)
-
 type benchCase struct {
 	name, baseline string
 	target         float64 // the most that our median may be, as a share of the baseline's
 	rounds         int     // for a slow case, the most samples to take
+	format         string  // of an amount that is not milliseconds
 	prepare        func(rig) (call, baseline sampler)
 }
 
 var cases = []benchCase{
-	{name: "screenshot", baseline: "scrot", target: 0.4, prepare: changedScreenshot},
-	{name: "shell", baseline: "docker exec bash -lc true", target: 0.2, prepare: shellTrue},
+	{name: "screenshot", baseline: "scrot", target: 0.25, prepare: screenshot(true)},
+	{name: "unchanged", baseline: "scrot", target: 0.05, prepare: screenshot(false)},
+	{name: "click", baseline: "peer click + screenshot", target: 0.5, rounds: 15, prepare: clickBesidePeer},
+	{name: "click, settle", baseline: "settle_ms: 300", target: 0.5, rounds: 15, prepare: clickBesideFixedWait},
+	{name: "type CJK", baseline: "xdotool type --delay 12", target: 0.25, rounds: 3, prepare: typing(cjk())},
+	{name: "type ASCII", baseline: "xdotool type --delay 12", target: 0.25, rounds: 3, prepare: typing(ascii())},
+	{name: "elements", baseline: "peer snapshot", target: 1, prepare: listing(false)},
+	{name: "elements size", baseline: "peer snapshot", target: 0.25, rounds: 1, format: "%.0f B", prepare: listing(true)},
+	{name: "elements click", baseline: "peer click + snapshot", target: 0.6, rounds: 15, prepare: clickByRef},
+	{name: "shell", baseline: "docker exec bash -lc true", target: 0.12, prepare: shellTrue},
+	{name: "start", baseline: "peer", target: 0.1, rounds: 6, prepare: startToList},
+	{name: "resume", baseline: "docker run --rm IMAGE true", target: 3, rounds: 6, prepare: resume},
 	{name: "idle logins", baseline: "one core", target: 0.03, rounds: 3, prepare: idleLogins},
 	{name: "idle tiles", baseline: "one core", target: 0.03, rounds: 3, prepare: idleTiles},
 	{name: "1GiB in", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(bigFile, true)},
+	{name: "1GiB in, stream", baseline: "docker exec -i cat", target: 1.25, rounds: 3, prepare: copyingBesideExec},
 	{name: "1GiB out", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(bigFile, false)},
 	{name: "10k files in", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(smallFiles, true)},
 	{name: "10k files out", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(smallFiles, false)},
 }
 
-func changedScreenshot(r rig) (call, baseline sampler) {
-	r.install("scrot")
-	r.session.Open("dense.html")
-	replaceText := func() {
-		r.session.MustCall("computer_act", harness.Args{"observe": false, "actions": []harness.Args{
-			{"kind": "key", "key": "a"}, {"kind": "wait", "ms": 250},
-		}})
-	}
-	call = func() time.Duration {
-		replaceText()
-		var reply harness.Reply
-		took := timed(func() { reply = r.session.MustCall("computer_observe", nil) })
-		reply.Picture() // an unchanged screen would have sent none
-		return took
-	}
-	baseline = func() time.Duration {
-		replaceText()
-		return r.timedInside("scrot --overwrite /tmp/scrot.png")
-	}
-	return call, baseline
+// report is a table with no baseline.
+type report struct {
+	name  string
+	print func(rig)
 }
 
-func shellTrue(r rig) (call, baseline sampler) {
-	call = func() time.Duration { return timed(func() { r.session.Shell("true") }) }
-	baseline = func() time.Duration {
-		return timed(func() { harness.Docker(r.t, "exec", r.computer.Name, "bash", "-lc", "true") })
-	}
-	return call, baseline
-}
+var reports = []report{{"memory", memory}, {"growth with screens", growthWithScreens}, {"growth with size", growthWithSize}}

@@ -14,21 +14,21 @@ const idleWindow = 5 * time.Second
 // processorTime compares the processor time that the whole computer uses, while nothing is asked of it,
 // with the time that passes.
 func (r rig) processorTime() (call, baseline sampler) {
-	used := func() time.Duration {
+	used := func() float64 {
 		nanoseconds, err := strconv.ParseFloat(r.session.Shell(
 			`cat /sys/fs/cgroup/cpuacct/cpuacct.usage 2>/dev/null || awk '/^usage_usec/ { print $2 "000" }' /sys/fs/cgroup/cpu.stat`), 64)
 		if err != nil {
 			r.t.Fatalf("reading the processor time: %v", err)
 		}
-		return time.Duration(nanoseconds)
+		return nanoseconds / 1e6
 	}
 	time.Sleep(2 * idleWindow) // for start-up work to end
-	call = func() time.Duration {
+	call = func() float64 {
 		before := used()
 		time.Sleep(idleWindow)
 		return used() - before
 	}
-	return call, func() time.Duration { return idleWindow }
+	return call, func() float64 { return millis(idleWindow) }
 }
 
 // moreSessions starts sessions that end with the case.

@@ -14,7 +14,7 @@ import (
 
 func main() {
 	pick := flag.String("run", "", "run only the cases whose names match this regular expression")
-	rounds := flag.Int("n", 40, "samples of each side of a case")
+	rounds := flag.Int("n", 30, "samples of each side of a case")
 	flag.Parse()
 	os.Exit(harness.Main(func(t harness.T) int {
 		pattern, err := regexp.Compile(*pick)
@@ -22,10 +22,18 @@ func main() {
 			t.Fatalf("-run: %v", err)
 		}
 		picked := slices.DeleteFunc(slices.Clone(cases), func(c benchCase) bool { return !pattern.MatchString(c.name) })
-		if len(picked) == 0 || *rounds < 1 {
+		tables := slices.DeleteFunc(slices.Clone(reports), func(r report) bool { return !pattern.MatchString(r.name) })
+		if len(picked)+len(tables) == 0 || *rounds < 1 {
 			t.Fatalf("nothing to measure: -run must match a case, and -n be at least 1")
 		}
-		run(t, picked, *rounds)
+		r := rig{t: t, product: harness.Build(t)}.withFixtures()
+		if len(picked) > 0 {
+			compare(r, picked, *rounds)
+		}
+		for _, table := range tables {
+			fmt.Printf("\n%s\n", table.name)
+			r.isolated(table.name, table.print)
+		}
 		return 0
 	}))
 }
@@ -33,37 +41,46 @@ func main() {
 // rig is what a case works with. Each case has a new session.
 type rig struct {
 	t        harness.T
+	product  *harness.Product
 	computer *harness.Computer
 	server   *harness.Server
 	session  *harness.Session
 }
 
-func run(t harness.T, picked []benchCase, rounds int) {
-	computer := harness.Build(t).NewComputer(t)
-	server := computer.NewServer(t)
-	server.NewSession(t)
-	computer.ServeFixtures(t)
+// isolated runs work with a new session. A T of its own ends its sessions and removes its files.
+func (r rig) isolated(name string, work func(rig)) {
+	if harness.Main(func(t harness.T) int {
+		work(rig{t: t, product: r.product, computer: r.computer, server: r.server, session: r.server.NewSession(t)})
+		return 0
+	}) != 0 {
+		r.t.Fatalf("%q failed", name)
+	}
+}
 
-	const row = "%-14s %10s %10s   %-28s %10s %10s %7s %7s  %s\n"
+// withFixtures gives the rig a new computer and server.
+func (r rig) withFixtures(settings ...string) rig {
+	r.computer = r.product.NewComputer(r.t)
+	r.server = r.computer.NewServer(r.t, settings...)
+	r.session = r.server.NewSession(r.t)
+	r.computer.ServeFixtures(r.t)
+	return r
+}
+
+func compare(shared rig, picked []benchCase, rounds int) {
+	const row = "%-16s %11s %11s   %-30s %11s %11s %7s %7s  %s\n"
 	fmt.Printf(row, "case", "median", "p95", "baseline", "median", "p95", "ratio", "target", "result")
 	for _, c := range picked {
 		var ours, theirs samples
-		// A T of its own ends the case's sessions and removes its files.
-		if harness.Main(func(t harness.T) int {
-			call, baseline := c.prepare(rig{t: t, computer: computer, server: server, session: server.NewSession(t)})
+		shared.isolated(c.name, func(r rig) {
+			call, baseline := c.prepare(r)
 			ours, theirs = interleave(min(rounds, cmp.Or(c.rounds, rounds)), call, baseline)
-			return 0
-		}) != 0 {
-			t.Fatalf("the case %q failed", c.name)
-		}
-
-		ratio, verdict := float64(ours.percentile(50))/float64(theirs.percentile(50)), "met"
+		})
+		ratio, verdict := ours.percentile(50)/theirs.percentile(50), "met"
 		if ratio > c.target {
 			verdict = "MISSED"
 		}
-		fmt.Printf(row, c.name, millis(ours.percentile(50)), millis(ours.percentile(95)),
-			c.baseline, millis(theirs.percentile(50)), millis(theirs.percentile(95)),
-			fmt.Sprintf("%.2fx", ratio), fmt.Sprintf("%.2fx", c.target), verdict)
+		show := func(s samples, p int) string { return fmt.Sprintf(cmp.Or(c.format, "%.1f ms"), s.percentile(p)) }
+		fmt.Printf(row, c.name, show(ours, 50), show(ours, 95), c.baseline, show(theirs, 50), show(theirs, 95),
+			fmt.Sprintf("%.3fx", ratio), fmt.Sprintf("%.2fx", c.target), verdict)
 	}
-	fmt.Println("\npeak memory:", peakMemory(t, computer, server))
 }

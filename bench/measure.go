@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -9,10 +8,10 @@ import (
 
 const warmUpRounds = 3
 
-// sampler does the work once and returns the time of the part that counts.
-type sampler func() time.Duration
+// sampler does the work once and returns the milliseconds of the part that counts, or another amount.
+type sampler func() float64
 
-type samples []time.Duration
+type samples []float64
 
 // interleave takes turns, so that the machine's noise falls on both sides alike.
 func interleave(rounds int, call, baseline sampler) (ours, theirs samples) {
@@ -24,26 +23,26 @@ func interleave(rounds int, call, baseline sampler) (ours, theirs samples) {
 }
 
 // percentile is by nearest rank.
-func (s samples) percentile(p int) time.Duration {
+func (s samples) percentile(p int) float64 {
 	return slices.Sorted(slices.Values(s))[(len(s)*p+99)/100-1]
 }
 
-func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func timed(work func()) time.Duration {
+func timed(work func()) float64 {
 	began := time.Now()
 	work()
-	return time.Since(began)
+	return millis(time.Since(began))
 }
 
 // timedInside times a command by the container's clock, which leaves out the cost of getting there.
-func (r rig) timedInside(command string) time.Duration {
+func (r rig) timedInside(command string) float64 {
 	out := r.session.Shell("began=${EPOCHREALTIME/./}; " + command + " >&2 && echo $((${EPOCHREALTIME/./} - began))")
 	microseconds, err := strconv.Atoi(out)
 	if err != nil {
 		r.t.Fatalf("timing %s: %v", command, err)
 	}
-	return time.Duration(microseconds) * time.Microsecond
+	return float64(microseconds) / 1000
 }
 
 // install adds a baseline's Debian package to the benchmark's container.

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
-	"time"
 
 	"computer-mcp/e2e/harness"
 )
@@ -16,57 +13,61 @@ const (
 	smallFiles = "for d in $(seq 100); do mkdir -p source/$d; head -c 204800 /dev/urandom | (cd source/$d; split -b 2048); done"
 )
 
+// copyingBesideExec compares with the bare exec stream, which a transfer cannot outrun.
+func copyingBesideExec(r rig) (call, baseline sampler) {
+	c := r.prepareCopy(bigFile, true)
+	return c.ours(), c.afresh(func() { c.onHost("docker exec -i " + r.computer.Name + " sh -c 'cat > copy' < source") })
+}
+
 // copying times a copy between a temporary folder on this machine and the home volume.
 func copying(makeSource string, toComputer bool) func(rig) (call, baseline sampler) {
 	return func(r rig) (call, baseline sampler) {
-		dir, err := os.MkdirTemp("", "bench")
-		if err != nil {
-			r.t.Fatalf("%v", err)
-		}
-		r.t.Cleanup(func() { _ = os.RemoveAll(dir) })
-		onHost := func(script string) {
-			if out, err := exec.Command("sh", "-c", `cd "$0" && `+script, dir).CombinedOutput(); err != nil {
-				r.t.Fatalf("%s: %v: %s", script, err, out)
-			}
-		}
-		r.session.Shell("sudo rm -rf source copy")
-		inside := r.computer.Name + ":/home/computer"
-		request := harness.Args{"direction": "from_computer", "computer_path": "source", "host_path": dir + "/copy"}
-		from, to := inside+"/source", dir+"/copy"
+		c := r.prepareCopy(makeSource, toComputer)
+		from, to := r.computer.Name+":/home/computer/source", c.dir+"/copy"
 		if toComputer {
-			onHost(makeSource)
-			request = harness.Args{"direction": "to_computer", "host_path": dir + "/source", "computer_path": "copy"}
-			from, to = dir+"/source", inside+"/copy"
-		} else {
-			r.session.Shell(makeSource)
+			from, to = c.dir+"/source", r.computer.Name+":/home/computer/copy"
 		}
-		afresh := func(work func()) sampler {
-			return func() time.Duration {
-				defer onHost("rm -rf copy; sync")
-				defer r.session.Shell("sudo rm -rf copy")
-				return timed(work)
-			}
-		}
-		return afresh(func() { r.session.MustCall("file_transfer", request) }), afresh(func() { harness.Docker(r.t, "cp", from, to) })
+		return c.ours(), c.afresh(func() { harness.Docker(r.t, "cp", from, to) })
 	}
 }
 
-var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
-
-// peakMemory gives the most that the server, the relay and the daemon have had resident. It needs Linux.
-func peakMemory(t harness.T, computer *harness.Computer, server *harness.Server) string {
-	host, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid))
-	inside := func(command string) string {
-		return computer.Exec(t, `cat /proc/$(pgrep -of '^\S*computerd `+command+`')/status`)
-	}
-	return fmt.Sprintf("server %s, relay %s, daemon %s", megabytes(string(host)), megabytes(inside("relay")), megabytes(inside("serve")))
+// copyRig has "source" on one side, and copies it to "copy" on the other.
+type copyRig struct {
+	rig
+	dir     string
+	request args
 }
 
-func megabytes(status string) string {
-	var kilobytes float64
-	if match := highWaterMark.FindStringSubmatch(status); match != nil {
-		_, _ = fmt.Sscan(match[1], &kilobytes)
-		return fmt.Sprintf("%.0f MB", kilobytes/1000)
+func (r rig) prepareCopy(makeSource string, toComputer bool) copyRig {
+	dir, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		r.t.Fatalf("%v", err)
 	}
-	return "unknown"
+	r.t.Cleanup(func() { _ = os.RemoveAll(dir); r.session.Shell("rm -rf source") })
+	c := copyRig{r, dir, args{"direction": "from_computer", "computer_path": "source", "host_path": dir + "/copy"}}
+	if toComputer {
+		c.onHost(makeSource)
+		c.request = args{"direction": "to_computer", "host_path": dir + "/source", "computer_path": "copy"}
+	} else {
+		r.session.Shell(makeSource)
+	}
+	return c
+}
+
+func (c copyRig) onHost(script string) {
+	if out, err := exec.Command("sh", "-c", `cd "$0" && `+script, c.dir).CombinedOutput(); err != nil {
+		c.t.Fatalf("%s: %v: %s", script, err, out)
+	}
+}
+
+func (c copyRig) ours() sampler {
+	return c.afresh(func() { c.session.MustCall("file_transfer", c.request) })
+}
+
+func (c copyRig) afresh(work func()) sampler {
+	return func() float64 {
+		defer c.onHost("rm -rf copy; sync")
+		defer c.session.Shell("sudo rm -rf copy")
+		return timed(work)
+	}
 }
