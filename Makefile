@@ -2,7 +2,7 @@
 BINARY := bin/computer-mcp
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo test lint cross unit e2e soak soak-short fuzz bench clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e soak soak-short fuzz bench clean
 .NOTPARALLEL:
 
 build:
@@ -14,7 +14,16 @@ image: build
 demo: build
 	$(WITH_ENGINE) $(BINARY) demo
 
+dist:
+	scripts/dist.sh
+
 test: lint cross unit e2e soak-short
+
+test-install:
+	$(WITH_ENGINE) scripts/test-install.sh
+
+test-clients: image
+	$(WITH_ENGINE) scripts/test-clients.sh $(BINARY)
 
 lint:
 	scripts/lint.sh
@@ -42,4 +51,4 @@ bench: image
 	$(WITH_ENGINE) go run ./bench
 
 clean:
-	rm -rf bin dist .tools node_modules computer-mcp-demo.*
+	rm -rf bin dist node_modules e2e/clients/node_modules computer-mcp-demo.*

@@ -15,7 +15,7 @@ RUN go build github.com/jezek/xgb/xtest github.com/jezek/xgb/shm github.com/jeze
       golang.org/x/text/encoding/charmap golang.org/x/text/unicode/norm golang.org/x/text/cases \
       golang.org/x/text/encoding/unicode
 COPY . .
-RUN go build -ldflags="-s -w" -o /computerd ./cmd/computerd
+RUN go build -ldflags="-s -w" -o /computerd ./cmd/computerd && sh image/go-notices.sh ./cmd/computerd >/notices.txt
 
 FROM ${BASE_IMAGE}
 # A new value takes Debian's current packages.
@@ -66,6 +66,7 @@ RUN chmod 755 /usr/local/bin/chromium /usr/local/bin/devtools && chmod 440 /etc/
  && glib-compile-schemas /usr/share/glib-2.0/schemas \
  && update-desktop-database /usr/local/share/applications
 
+COPY --from=daemon /notices.txt /usr/share/doc/computer-mcp/computerd.txt
 COPY --from=daemon /computerd /usr/local/bin/computerd
 RUN cat /usr/share/computer/lists/*.txt | computerd adblock >/usr/share/computer/rules.json
 ENV LANG=C.UTF-8

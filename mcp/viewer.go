@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/settings"
 	"computer-mcp/internal/viewerlink"
 )
 
@@ -34,7 +35,7 @@ func (v *viewer) claimPage() bool {
 
 func (s *server) showScreen(opened api.ScreenOpened) {
 	how, err := s.settings.Open()
-	if err != nil || how == "none" || opened.PageOpen || how == "browser" && !s.viewer.claimPage() {
+	if err != nil || how == settings.OpenNone || opened.PageOpen || how == settings.OpenBrowser && !s.viewer.claimPage() {
 		return
 	}
 	link, err := s.screenLink(how, opened.Screen)
@@ -53,7 +54,7 @@ func (s *server) screenLink(how string, screen int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if how == "vnc" {
+	if how == settings.OpenVNC {
 		return viewerlink.VNC(address, screen)
 	}
 	status, err := api.Call(ctx, s.daemon, api.OpStatus, "", api.None{})

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 . scripts/lib.sh
 
 native=$(go env GOOS)/$(go env GOARCH)
-for target in {linux,darwin,windows}/{amd64,arm64}; do
+for target in "${targets[@]}"; do
   say "Compiling for $target."
   # Leaving out optimisation and debugging data saves much of a cold build. The native one shares `make build`'s cache.
   flags='all=-N -l -dwarf=false'

@@ -31,8 +31,7 @@ lint_shell() {
 }
 
 lint_javascript() {
-  need npm nodejs npm
-  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error >&2
+  npm_install
   npm run --silent lint
 }
 

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { test } from "node:test";
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+const program = process.env.PROGRAM;
+const bin = resolve("node_modules/.bin");
+const snapshot = JSON.parse(readFileSync("../../mcp/testdata/tools.json", "utf8"));
+
+const run = (command, args, options) => execFileSync(command, args, { encoding: "utf8", timeout: 120_000, ...options });
+const names = (tools) => tools.map((tool) => tool.name).sort();
+const textOf = (result) => result.content.map((part) => part.text ?? "").join("\n");
+
+test("the Inspector lists the tools and starts a session", () => {
+  const inspect = (...args) => JSON.parse(run(join(bin, "mcp-inspector-cli"), ["--cli", program, ...args]));
+  assert.deepEqual(names(inspect("--method", "tools/list").tools), names(snapshot));
+  const started = inspect("--method", "tools/call", "--tool-name", "start_computer", "--tool-arg", "title=Inspector");
+  assert.match(textOf(started), /^session: \w{32}\nviewer: http/);
+});
+
+test("the TypeScript SDK runs a session", async (t) => {
+  const client = new Client({ name: "typescript-sdk", version: "1" });
+  const faults = [];
+  client.onerror = (error) => faults.push(error);
+  await client.connect(new StdioClientTransport({ command: program, env: process.env }));
+  t.after(() => client.close());
+  const call = async (name, args) => {
+    const result = await client.callTool({ name, arguments: args }, undefined, { onprogress() {} });
+    assert.ok(!result.isError, textOf(result));
+    return result;
+  };
+
+  assert.deepEqual(names((await client.listTools()).tools), names(snapshot));
+  const [, session] = textOf(await call("start_computer", { title: "SDK" })).match(/^session: (\w+)/);
+  await call("write_file", { session, path: "page.html", content: "<meta charset=utf-8><title>Grüße</title>" });
+  const opened = await call("open_path", { session, path: "page.html" });
+  assert.match(textOf(opened), /Grüße/);
+  const image = opened.content.find((part) => part.type === "image");
+  const png = Buffer.from(image.data, "base64");
+  assert.deepEqual([image.mimeType, png.readUInt32BE(16), png.readUInt32BE(20)], ["image/png", 1280, 800]);
+  await call("end_session", { session });
+  assert.equal((await client.callTool({ name: "computer_observe", arguments: { session } })).isError, true);
+  assert.deepEqual(faults, []);
+});
+
+test("Claude Code connects after the command that setup prints", (t) => {
+  const home = mkdtempSync(join(tmpdir(), "computer-mcp-test-"));
+  t.after(() => rmSync(home, { recursive: true }));
+  // Nothing else is inherited, so it sees no account or configuration of the caller's.
+  const env = {
+    HOME: home,
+    PATH: `${bin}:${process.env.PATH}`,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+  };
+  const shell = (line) => run("sh", ["-c", line], { env, cwd: home });
+  const [add] = run(program, ["setup"]).match(/claude mcp add .*/);
+  shell(add);
+  assert.match(shell("claude mcp list"), /^computer: .* Connected$/m);
+});

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Writes an archive into dist/ for each target, such as linux/amd64, or else for all, and their checksums.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/lib.sh
+. scripts/lib.sh
+
+version=$(sed -n 's/^const Version = "\(.*\)"/\1/p' internal/version/version.go)
+
+notices() {
+  echo "computer-mcp $version contains the third-party work below. The image that it builds lists its own in"
+  echo "/usr/share/doc/computer-mcp/NOTICES.txt."
+  printf '\n======== The Moby project'\''s default seccomp profile, modified by one more rule: LICENSE ========\n\n'
+  cat docker/internal/seccomp/LICENSE
+  image/go-notices.sh ./cmd/computer-mcp
+}
+
+archive() (
+  export CGO_ENABLED=0 GOOS=${1%/*} GOARCH=${1#*/}
+  name=computer-mcp-$version-$GOOS-$GOARCH
+  say "Making $name."
+  mkdir "dist/$name"
+  GOGC=400 go build -trimpath -gcflags=all=-dwarf=false -ldflags='-s -w' -o "dist/$name/" ./cmd/computer-mcp
+  cp -R README.md CONTRIBUTING.md docs "dist/$name"
+  notices >"dist/$name/NOTICES.txt"
+  cd dist
+  if [ "$GOOS" = windows ]; then
+    need zip zip
+    zip -qrX "$name.zip" "$name"
+  else
+    COPYFILE_DISABLE=1 tar -czf "$name.tar.gz" "$name" # macOS would add a file of attributes for each
+  fi
+  rm -r "$name"
+)
+
+[ $# -gt 0 ] || set -- "${targets[@]}"
+rm -rf dist
+mkdir dist
+for target; do archive "$target"; done
+cd dist
+sha256 computer-mcp-* >SHA256SUMS
+cat SHA256SUMS
