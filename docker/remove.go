@@ -3,7 +3,6 @@ package docker
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -12,51 +11,9 @@ import (
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/network"
-	"github.com/docker/docker/pkg/stdcopy"
 
 	"computer-mcp/internal/api"
 )
-
-// stopSeconds is the daemon's time to end its sessions. Podman's default is none.
-const stopSeconds = 20
-
-// Logs copies the computer's log, running or not. With follow, it goes on until the computer stops or ctx ends.
-func (c *Computer) Logs(ctx context.Context, out io.Writer, follow bool) error {
-	e, name, b, err := c.look(ctx)
-	if err != nil {
-		return err
-	}
-	if b == nil {
-		return fmt.Errorf("there is no computer named %s, and so no log; an agent's start_computer makes it", name)
-	}
-	stream, err := e.ContainerLogs(ctx, b.ID, container.LogsOptions{ShowStdout: true, ShowStderr: true, Follow: follow})
-	if err == nil {
-		defer func() { _ = stream.Close() }()
-		_, err = stdcopy.StdCopy(out, out, stream)
-	}
-	if err != nil && ctx.Err() == nil {
-		return e.failed("reading the log", err)
-	}
-	return nil
-}
-
-// Stop stops the computer, and reports whether it ran. If it runs, allow is asked first and may refuse.
-func (c *Computer) Stop(ctx context.Context, allow func() error) (bool, error) {
-	e, _, b, err := c.look(ctx)
-	if err != nil || b == nil || !b.State.Running {
-		return false, err
-	}
-	if err := allow(); err != nil {
-		return false, err
-	}
-	if b.State.Paused {
-		_ = e.ContainerUnpause(ctx, b.ID) // if this matters, the stop fails
-	}
-	if err := e.ContainerStop(ctx, b.ID, container.StopOptions{Timeout: new(stopSeconds)}); err != nil && !errdefs.IsNotFound(err) {
-		return false, e.failed("stopping the computer", err)
-	}
-	return true, nil
-}
 
 // Remove stops the computer as Stop does, and removes its containers, its network, its image if that is
 // outdated and, with home, its home volume. Done hears of each, as "the network NAME".

@@ -4,34 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
-	"time"
 
 	"computer-mcp/docker"
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/settings"
 )
-
-// daemonLimit covers a computer that has only just started, and a slow ssh login.
-const daemonLimit = 20 * time.Second
-
-// askDaemon returns the running computer's own account of itself.
-func askDaemon(ctx context.Context, computer *docker.Computer) (api.Status, error) {
-	ctx, cancel := context.WithTimeout(ctx, daemonLimit)
-	defer cancel()
-	daemon := api.NewClient(computer.Dial)
-	defer daemon.Close()
-	return api.Call(ctx, daemon, api.OpStatus, "", api.None{})
-}
-
-type logsCommand struct {
-	Follow bool `short:"f" help:"Go on printing until Ctrl-C."`
-}
-
-func (c logsCommand) Run(ctx context.Context, given lookup) error {
-	return docker.New(settings.New(given)).Logs(ctx, os.Stdout, c.Follow)
-}
 
 type stopCommand struct {
 	Force bool `help:"Stop it even while sessions are live."`
@@ -90,16 +68,4 @@ func unused(ctx context.Context, computer *docker.Computer, force bool) func() e
 		return fmt.Errorf("the computer is in use; let these sessions end, or add --force to end them:\n  %s",
 			strings.Join(sessionLines(status.Sessions), "\n  "))
 	}
-}
-
-// sessionLines quotes the titles, which agents write, so that they cannot control the terminal.
-func sessionLines(sessions []api.SessionInfo) []string {
-	lines := make([]string, len(sessions))
-	for i, s := range sessions {
-		lines[i] = fmt.Sprintf("%q, since %s", s.Title, s.Started.Local().Format("Jan 2 15:04"))
-		if s.Screen > 0 {
-			lines[i] += fmt.Sprintf(", screen %d", s.Screen)
-		}
-	}
-	return lines
 }

@@ -1,0 +1,17 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"computer-mcp/docker"
+	"computer-mcp/internal/settings"
+)
+
+type logsCommand struct {
+	Follow bool `short:"f" help:"Go on printing until Ctrl-C."`
+}
+
+func (c logsCommand) Run(ctx context.Context, given lookup) error {
+	return docker.New(settings.New(given)).Logs(ctx, os.Stdout, c.Follow)
+}

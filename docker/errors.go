@@ -1,0 +1,64 @@
+package docker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/docker/docker/client"
+
+	"computer-mcp/internal/settings"
+)
+
+var errDown = errors.New("does not answer")
+
+func (p endpoint) unreachable(err error) error {
+	if p.local() && strings.Contains(err.Error(), "permission denied") {
+		return fmt.Errorf("this user has no permission to use the Docker engine at %s; "+
+			"run `sudo usermod -aG docker $USER` and log in again, or use rootless Docker", p)
+	}
+	if p.local() {
+		return fmt.Errorf("the Docker engine at %s %w; start it and try again", p, errDown)
+	}
+	return fmt.Errorf("the Docker engine at %s %w (%w); start it, or correct the address, and try again", p, errDown, err)
+}
+
+// failed explains an error from the engine. Action reads like "starting the container".
+func (e *engine) failed(action string, err error) error {
+	switch {
+	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("the Docker engine at %s had not finished %s: %w", e.endpoint, action, err)
+	case client.IsErrConnectionFailed(err):
+		return e.endpoint.unreachable(err)
+	}
+	return fmt.Errorf("%s failed: %w\n%s", action, err, advice(err.Error()))
+}
+
+// advice gives the next step for an engine's message. The engine has no error codes for these causes.
+func advice(message string) string {
+	switch {
+	case mentions(message, "no space left", "enough free space", "disk quota exceeded"):
+		return "The engine's disk is full. Free some space (`docker system df` shows what uses it) and try again."
+	case mentions(message, "address pool"):
+		return "The engine has no room for another network. Remove unused ones (`docker network ls`) and try again."
+	case mentions(message, "unable to locate package", "no installation candidate"):
+		return "Check the names in " + settings.Prefix + "PACKAGES, and that containers can reach Debian's archive."
+	case mentions(message, "access denied", "unauthorized", "manifest unknown", "invalid reference"):
+		return "Check the image's name. If it needs a login, fetch it with `docker pull` first."
+	case mentions(message, "no such host", "failure resolving", "dial tcp", "certificate", "toomanyrequests"):
+		return "Check the engine's network. For a mirror or a private certificate authority, set " +
+			settings.Prefix + "BASE_IMAGE and " + settings.Prefix + "GO_IMAGE."
+	}
+	return "Try again. If it repeats, restart the Docker engine."
+}
+
+func mentions(message string, phrases ...string) bool {
+	message = strings.ToLower(message)
+	for _, phrase := range phrases {
+		if strings.Contains(message, phrase) {
+			return true
+		}
+	}
+	return false
+}
