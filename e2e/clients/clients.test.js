@@ -17,7 +17,9 @@ const names = (tools) => tools.map((tool) => tool.name).sort();
 const textOf = (result) => result.content.map((part) => part.text ?? "").join("\n");
 
 test("the Inspector lists the tools and starts a session", () => {
-  const inspect = (...args) => JSON.parse(run(join(bin, "mcp-inspector-cli"), ["--cli", program, ...args]));
+  // Version 1 looks for its own package.json from the working folder. Version 2 needs a newer Node than Debian's.
+  const cwd = resolve("node_modules/@modelcontextprotocol/inspector-cli/build");
+  const inspect = (...args) => JSON.parse(run(join(bin, "mcp-inspector-cli"), ["--cli", program, ...args], { cwd }));
   assert.deepEqual(names(inspect("--method", "tools/list").tools), names(snapshot));
   const started = inspect("--method", "tools/call", "--tool-name", "start_computer", "--tool-arg", "title=Inspector");
   assert.match(textOf(started), /^session: \w{32}\nviewer: http/);
