@@ -23,8 +23,7 @@ func TestRunawayCommandsLeaveTheComputerUsable(t *testing.T) {
 	harness.Docker(t, "stop", small.Name) // the daemon reads its limit once
 	s, bystander := own.NewSession(t), own.NewSession(t)
 	bystander.Observe()
-	const processes = "ps -eo comm= | grep -cxE 'bash|sleep|tail|sudo'"
-	idle := s.Shell(processes)
+	const strays = `ps -eo sid=,comm= | grep -E ' (bash|sh|sleep|tail|sudo)$' | grep -v "^ *$$ "`
 
 	for _, runaway := range []struct {
 		name, command, want string
@@ -37,7 +36,7 @@ func TestRunawayCommandsLeaveTheComputerUsable(t *testing.T) {
 	} {
 		t.Log(runaway.name)
 		s.MustCall("shell", args{"command": runaway.command, "timeout": runaway.timeout}).Contains(runaway.want)
-		s.Await(fmt.Sprintf("test $(%s) -le %s", processes, idle))
+		s.Await("! " + strays)
 		if text := bystander.Observe().Text(); strings.Contains(text, "had died") {
 			t.Errorf("the %s took a screen down: %s", runaway.name, text)
 		}
@@ -79,7 +78,7 @@ func TestInputPastALimitIsRefusedInBoundedMemory(t *testing.T) {
 		{deep, "nested"},
 		{`"` + deep + `"`, "actions"}, // as JSON text, which the transport does not look into
 		{"[" + strings.Repeat("0,", 1<<20) + "0]", "values"},
-		{`"[` + strings.Repeat(`{\"kind\":\"up\"},`, 55_000) + `{\"kind\":\"up\"}]"`, "24"},
+		{`"[` + strings.Repeat(`{\"kind\":\"up\"},`, 55_000) + `{\"kind\":\"up\"}]"`, "55001 items"},
 		{`"` + strings.Repeat("x", 100<<20) + `"`, "larger than"},
 		{`"` + strings.Repeat("x", 200<<20) + `"`, "larger than"},
 	} {

@@ -17,10 +17,10 @@ type fault struct {
 
 var (
 	partFaults = []fault{
-		{"browser", killOne("--remote-debugging-pip[e]", "--type=")},
-		{"tab", killOne("--type=rendere[r]", "")},
+		{"browser", killOne("--remote-debugging-port", "--type=")},
+		{"tab", killOne("--type=renderer", "")},
 		{"X server", killOne("^Xtigervnc", "")},
-		{"stream", killOne("computerd rela[y]", "")},
+		{"stream", killOne("computerd relay", "")},
 		{"server", killServer},
 	}
 	// wholeFaults restart the computer, which would hide a leak. So they come only in the first half.
@@ -50,15 +50,14 @@ func (r *run) injectFaults() {
 // inject waits a while for a victim, since an earlier fault may have left none.
 func (r *run) inject(f fault, dice *rand.Rand) {
 	victims := rand.New(rand.NewPCG(dice.Uint64(), 0))
-	for range 30 {
+	for deadline := time.Now().Add(recovery); time.Now().Before(deadline); time.Sleep(500 * time.Millisecond) {
 		if f.strike(r, victims) {
 			r.t.Logf("%s killed: %s", time.Now().Format(time.TimeOnly), f.name)
 			r.tally.count("fault: " + f.name)
 			return
 		}
-		time.Sleep(500 * time.Millisecond)
 	}
-	r.tally.count("no victim: " + f.name)
+	r.tally.fail("found no %s to kill", f.name)
 }
 
 // killOne kills a process in the computer whose command line matches the pattern and, if given, lacks the text.

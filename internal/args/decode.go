@@ -14,6 +14,9 @@ import (
 // maxEmbedded bounds an array or object that is sent as JSON text, which the transport's limits cannot see into.
 const maxEmbedded = 1 << 20
 
+// maxItems is far above any tool's own limit. An item can take many times more memory than its text.
+const maxItems = 1000
+
 // Decode fills the struct T from a JSON object and returns the paths of the arguments that it ignored, such
 // as "actions[1].speed". It descends only as deep as T does. Errors name the argument and are written for a model.
 func Decode[T any](raw json.RawMessage) (value T, ignored []string, err error) {
@@ -88,6 +91,9 @@ func (d *decoder) list(raw []byte, into reflect.Value, path string, enum []strin
 			return fmt.Errorf("%s must be an array, and its text is not valid JSON: %w", path, err)
 		}
 		items = []json.RawMessage{raw}
+	}
+	if len(items) > maxItems {
+		return fmt.Errorf("%s has %d items, far more than the tool takes; send less at a time", path, len(items))
 	}
 	for i, item := range items {
 		if element.Kind() == reflect.String && unset(item, element) {
