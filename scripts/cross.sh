@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 native=$(go env GOOS)/$(go env GOARCH)
 for target in "${targets[@]}"; do
   say "Compiling for $target."
-  # Leaving out optimisation and debugging data saves much of a cold build. The native one shares `make build`'s cache.
+  # Unlike dist.sh, this leaves out optimisation, which is much of a cold build. The native one shares `make build`'s cache.
   flags='all=-N -l -dwarf=false'
   [ "$target" != "$native" ] || flags=
   CGO_ENABLED=0 GOGC=400 GOOS=${target%/*} GOARCH=${target#*/} \
