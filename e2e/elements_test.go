@@ -79,7 +79,7 @@ func TestAWebFormWithNoImages(t *testing.T) {
 	b.MustFail("computer_act", actions(b.on("select", `combobox "Country"`, "text", "Belgium")), "no option", "Norway")
 	changes := b.do(
 		b.on("type", `textbox "Name"`, "text", "Zoë", "clear", true), b.on("type", `textbox "Name"`, "text", " Ray\thunter2"),
-		b.on("select", `combobox "Country"`, "text", "sweden"), b.on("type", `textbox "Day"`, "text", "03122027"),
+		b.on("select", `combobox "Country"`, "text", "sweden"), b.on("type", `textbox "Day"`, "text", "2027-03-12"),
 		b.on("select", `listbox "Extras"`, "text", "Ribbon"), b.on("click", `checkbox "Gift wrap"`), b.on("select", `combobox "Size"`, "text", "Large"),
 	).Contains(`value="Zoë Ray"`, "password filled", `value="Sweden"`, " checked")
 	lacks(t, changes.Text(), "Continue", "New order")
@@ -173,6 +173,22 @@ func TestRefsAreCheckedBeforeUse(t *testing.T) {
 	b.MustFail("computer_act", actions(old), "not in front")
 	b.do(b.on("click", `tab "slid"`), key("f5")).Contains(`Page "nested"`)
 	b.MustFail("computer_act", actions(old), "is gone")
+}
+
+func TestAMessyPageCostsNoExtraCalls(t *testing.T) {
+	b := newBlind(t)
+	b.open("messy.html").Contains(`slider "Effort"`, "range=10..100", `hint="del icon-trash" in "Milk"`)
+	b.MustFail("computer_act", actions(b.on("type", `textbox "Due"`, "text", "tomorrow")), "2006-01-02T15:04", "No action ran")
+	b.do(b.on("type", `slider "Effort"`, "text", "75"), b.on("type", `textbox "Due"`, "text", "2027-03-04T17:05"), b.on("type", `textbox "Month"`, "text", "2028-07")).
+		Contains(`value="75"`, `value="2027-03-04T17:05"`, `value="2028-07"`)
+	milk, _, _ := b.last(`clickable "Milk"`)
+	b.do(b.on("drag", `clickable "Bike"`, "to_ref", milk)).Contains("~ new order: ")
+
+	evaluate(b.Session, "modal.hidden = false")
+	lacks(t, b.do(args{"kind": "wait_for", "text": "Sure?"}).Contains(`button "Yes"`).Text(), "covered")
+	b.read(args{"find": "effort"}).Contains("covered")
+	b.do(key("ctrl+f"), typing("bike")).Contains(`textbox "Find"`, "1 of 1")
+	b.do(key("escape"), key("ctrl+p"), args{"kind": "wait", "ms": 1000}).Contains("print dialog")
 }
 
 func TestTextAndSearch(t *testing.T) {

@@ -51,7 +51,7 @@ Kinds and their fields (? is optional):
 - move: x, y
 - down, up: x?, y?, button? (press or release a mouse button)
 - drag: x, y, to_x, to_y (or to_ref)
-- type: text, ref?, clear? (adds to that field, or the focused one; a newline presses Enter)
+- type: text, ref?, clear? (adds to that field, or the focused one; a newline presses Enter; with ref it also sets a date, as 2027-03-04, or a slider)
 - select: ref, text (chooses that option of a drop-down or list)
 - key: key, modifiers?, ms?
 - scroll: direction, amount?, x?, y?

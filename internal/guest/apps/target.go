@@ -55,6 +55,8 @@ func Resolve(text string, place files.Place, mayBeNew bool) (Target, error) {
 		return Target{URL: address}, nil
 	case address == "about:blank":
 		return Target{URL: address}, nil
+	case scheme == "chrome":
+		return Target{}, fmt.Errorf("chrome: addresses are refused; the browser's menu (key alt+f) leads to its own pages")
 	case scheme == "file":
 		return Target{}, fmt.Errorf("file: addresses are refused; give the plain path, such as ~/report.html")
 	default:

@@ -16,6 +16,9 @@ type Tab struct {
 	Active     bool // in its window
 	Dialog     *Dialog
 	Crashed    bool
+	// Front sets these: how many other tabs there are, and whether the print dialog is among them.
+	Siblings int
+	Printing bool
 
 	browser *Browser
 	id      string
@@ -55,6 +58,7 @@ func (b *Browser) Front(ctx context.Context, bounds image.Rectangle, title strin
 	if err != nil {
 		return nil, err
 	}
+	count, printing := len(tabs), slices.ContainsFunc(tabs, func(t *Tab) bool { return t.URL == "chrome://print/" })
 	tabs = slices.DeleteFunc(tabs, func(t *Tab) bool { return !t.Active })
 	if len(tabs) == 0 {
 		return nil, errors.New("the browser has no tab")
@@ -73,6 +77,7 @@ func (b *Browser) Front(ctx context.Context, bounds image.Rectangle, title strin
 			best, least = tab, distance
 		}
 	}
+	best.Siblings, best.Printing = count-1, printing
 	return best, nil
 }
 

@@ -54,14 +54,14 @@ func (d *Display) Keymap() ([][]uint32, error) {
 	return keymap, nil
 }
 
-// Bind makes a keycode give the keysym, with or without Shift. Zero unbinds it.
-func (d *Display) Bind(keycode byte, keysym uint32) {
-	xproto.ChangeKeyboardMapping(d.conn, 1, xproto.Keycode(keycode), 2, []xproto.Keysym{xproto.Keysym(keysym), xproto.Keysym(keysym)})
-}
-
-// AnnounceKeymap tells the focused application that the keymap has changed. Chromium does not subscribe to
-// the server's own notice, and without this one would give pages the old key in their key events.
-func (d *Display) AnnounceKeymap() {
+// Bind makes the keycodes from first on give the keysyms, with or without Shift. It then tells the focused
+// application: Chromium does not subscribe to the server's own notice, and would give pages the old keys.
+func (d *Display) Bind(first byte, keysyms []uint32) {
+	var levels []xproto.Keysym
+	for _, keysym := range keysyms {
+		levels = append(levels, xproto.Keysym(keysym), xproto.Keysym(keysym))
+	}
+	xproto.ChangeKeyboardMapping(d.conn, byte(len(keysyms)), xproto.Keycode(first), 2, levels)
 	if window, setup := d.activeID(), xproto.Setup(d.conn); window != 0 {
 		event := xproto.MappingNotifyEvent{
 			Request: xproto.MappingKeyboard, FirstKeycode: setup.MinKeycode, Count: byte(setup.MaxKeycode - setup.MinKeycode + 1),

@@ -27,6 +27,7 @@ func TestChangesAndStableRefs(t *testing.T) {
 	after := View{refs.Name([]Element{field, moved, button("c", "Cy")}, 1), []string{"OK", "OK"}}
 	want := `~ e3 textbox "Name" (0,0) value="a\nb" focused
 + e4 button "Edit" (1,2) in "Cy"
+~ new order: e3 e2
 + text "OK"
 - e1 button "Edit"`
 	if got := strings.Join(Changes(before, after, same), "\n"); got != want {

@@ -26,12 +26,17 @@ func Lines(all []Known, toView func(image.Point) image.Point) []string {
 		if !k.InView {
 			lines[i] += " offscreen"
 		}
-		// The row tells apart controls that read the same.
-		if k.Context != "" && k.Context != k.Name && (alike[[2]string{k.Role, k.Name}] > 1 || k.Name == "" || k.Role == "text") {
-			lines[i] += fmt.Sprintf(" in %q", Shorten(k.Context, maxContext))
-		}
+		lines[i] += k.row(alike[[2]string{k.Role, k.Name}] > 1)
 	}
 	return lines
+}
+
+// row tells apart controls that have no name, or the same one.
+func (k Known) row(hasTwin bool) string {
+	if k.Context == "" || k.Context == k.Name || !hasTwin && k.Name != "" && k.Role != "text" {
+		return ""
+	}
+	return fmt.Sprintf(" in %q", Shorten(k.Context, maxContext))
 }
 
 func details(k Known) string {
@@ -64,13 +69,16 @@ func Changes(before, after View, toView func(image.Point) image.Point) []string 
 	for _, k := range before.Elements {
 		was[k.Ref] = k
 	}
-	var changed []string
+	var changed, kept []string
 	for i, line := range Lines(after.Elements, toView) {
 		k := after.Elements[i]
 		if old, ok := was[k.Ref]; !ok {
 			changed = append(changed, "+ "+line)
-		} else if old.Role != k.Role || old.Name != k.Name || details(old) != details(k) {
+		} else if old.Role != k.Role || old.Name != k.Name || old.Value != k.Value || !sameStates(old.States, k.States) {
 			changed = append(changed, "~ "+line)
+		}
+		if _, ok := was[k.Ref]; ok {
+			kept = append(kept, k.Ref)
 		}
 		delete(was, k.Ref)
 	}
@@ -78,16 +86,46 @@ func Changes(before, after View, toView func(image.Point) image.Point) []string 
 	if more := len(changed) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("(%d more; computer_read lists them)", more))
 	}
+	lines = append(lines, reordered(before.Elements, kept)...)
 	lines = append(lines, newText(before.Texts, after.Texts)...)
 	if len(was) > maxNamedGone {
 		return append(lines, fmt.Sprintf("- %d elements are gone or out of view", len(was)))
 	}
 	for _, k := range before.Elements {
 		if _, gone := was[k.Ref]; gone {
-			lines = append(lines, fmt.Sprintf("- %s %s %q", k.Ref, k.Role, Shorten(k.Name, maxContext)))
+			lines = append(lines, fmt.Sprintf("- %s %s %q%s", k.Ref, k.Role, Shorten(k.Name, maxContext), k.row(false)))
 		}
 	}
 	return lines
+}
+
+// sameStates passes over what follows from a change that is reported anyway: the focus leaving, and a cover.
+func sameStates(before, after []string) bool {
+	implied := func(state string) bool {
+		return state == "covered" || state == "focused" && !slices.Contains(after, state)
+	}
+	return slices.Equal(slices.DeleteFunc(slices.Clone(before), implied), slices.DeleteFunc(slices.Clone(after), implied))
+}
+
+// reordered words the stretch of the remaining elements that is in a new order, as after sorting or dragging.
+func reordered(before []Known, now []string) []string {
+	var was []string
+	for _, k := range before {
+		if slices.Contains(now, k.Ref) {
+			was = append(was, k.Ref)
+		}
+	}
+	first, last := 0, min(len(was), len(now))
+	for first < last && was[first] == now[first] {
+		first++
+	}
+	for last > first && was[last-1] == now[last-1] {
+		last--
+	}
+	if first == last {
+		return nil
+	}
+	return []string{"~ new order: " + Shorten(strings.Join(now[first:last], " "), maxValue)}
 }
 
 func newText(before, after []string) []string {

@@ -14,12 +14,10 @@ type Devices struct {
 	display *display.Display
 	keys    []byte // keycodes that are down
 	buttons []Button
-	// borrowed holds the spare keycodes that are bound to characters which the layout lacks.
-	borrowed map[byte]Keysym
 }
 
 // New returns the display's devices.
-func New(d *display.Display) *Devices { return &Devices{display: d, borrowed: map[byte]Keysym{}} }
+func New(d *display.Display) *Devices { return &Devices{display: d} }
 
 // Release lets go of every key and button. It takes no context, since it must work after a cancellation.
 func (d *Devices) Release() {
@@ -27,15 +25,6 @@ func (d *Devices) Release() {
 	for _, button := range slices.Clone(d.buttons) {
 		d.SetButton(button, false)
 	}
-	_ = d.display.Sync()
-}
-
-// ReturnKeys unbinds the spare keys, which the VNC server needs for a person's own characters.
-func (d *Devices) ReturnKeys() {
-	for code := range d.borrowed {
-		d.display.Bind(code, 0)
-	}
-	clear(d.borrowed)
 	_ = d.display.Sync()
 }
 

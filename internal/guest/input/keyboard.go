@@ -19,10 +19,15 @@ type position struct {
 	shifted bool
 }
 
+// The last keycodes are borrowed for characters that the layout lacks. They are keys such as Bluetooth and
+// Battery, on which nothing here acts. Being in a row, they are bound in one request: the window manager
+// spends about 10 ms on each change of the keymap, however small.
+const firstSpare, spareCount = 226, 30
+
 // layout is the keymap at the start of an action. Anyone may have changed it since the last one.
 type layout struct {
 	positions map[Keysym]position
-	spare     []byte
+	spare     []Keysym
 }
 
 func (d *Devices) layout() (*layout, error) {
@@ -32,16 +37,12 @@ func (d *Devices) layout() (*layout, error) {
 	}
 	l := &layout{positions: map[Keysym]position{}}
 	for code, keysyms := range keymap {
-		// Keycode 8 is no key to toolkits, which subtract 8 to get the hardware's number.
-		if code <= 8 || len(keysyms) < 2 {
-			continue
-		}
-		if slices.Max(keysyms) == 0 || keysyms[0] != 0 && d.borrowed[byte(code)] == keysyms[0] {
-			l.spare = append(l.spare, byte(code))
+		if code >= firstSpare {
+			l.spare = append(l.spare, keysyms[0])
 		}
 		// The lowest keycode wins: it is the key that a US keyboard has.
-		for level, keysym := range keysyms[:2] {
-			if _, known := l.positions[keysym]; !known && keysym != 0 {
+		for level, keysym := range keysyms[:min(2, len(keysyms))] {
+			if _, known := l.positions[keysym]; !known && code < firstSpare {
 				l.positions[keysym] = position{byte(code), level == 1}
 			}
 		}
@@ -49,33 +50,33 @@ func (d *Devices) layout() (*layout, error) {
 	return l, nil
 }
 
+func (l *layout) find(key Keysym) position {
+	if at, ok := l.positions[key]; ok {
+		return at
+	}
+	return position{keycode: byte(firstSpare + slices.Index(l.spare, key))}
+}
+
 // prepare binds what the layout lacks for as long a run of the keys as it can, and returns that length.
-func (d *Devices) prepare(ctx context.Context, l *layout, keys []Keysym) (int, error) {
-	free, bound, n := slices.Clone(l.spare), false, 0
+func (d *Devices) prepare(ctx context.Context, l *layout, keys []Keysym) (n int, err error) {
+	var needed []Keysym
 	for ; n < min(len(keys), runLength); n++ {
-		if at, ok := l.positions[keys[n]]; ok {
-			free = slices.DeleteFunc(free, func(code byte) bool { return code == at.keycode })
+		if _, ok := l.positions[keys[n]]; ok || slices.Contains(needed, keys[n]) {
 			continue
 		}
-		if len(free) == 0 {
+		if len(needed) == spareCount {
 			break
 		}
-		code := free[0]
-		free, bound = free[1:], true
-		if old := d.borrowed[code]; l.positions[old].keycode == code {
-			delete(l.positions, old)
-		}
-		d.borrowed[code], l.positions[keys[n]] = keys[n], position{keycode: code}
-		d.display.Bind(code, keys[n])
+		needed = append(needed, keys[n])
 	}
-	if n == 0 {
-		return 0, errors.New("the keyboard layout has no spare key for this character; use set_clipboard and paste it")
+	if !slices.ContainsFunc(needed, func(key Keysym) bool { return !slices.Contains(l.spare, key) }) {
+		return n, nil
 	}
-	if bound {
-		d.display.AnnounceKeymap()
-		return n, d.read(ctx)
-	}
-	return n, nil
+	// Earlier characters keep a key while there is room, so a small alphabet is soon bound for good.
+	l.spare = slices.DeleteFunc(l.spare, func(key Keysym) bool { return slices.Contains(needed, key) })
+	l.spare = slices.Concat(needed, l.spare, make([]Keysym, spareCount))[:spareCount]
+	d.display.Bind(firstSpare, l.spare)
+	return n, d.read(ctx)
 }
 
 // read waits until the focused application has read all earlier events. An application looks a key up in
@@ -150,7 +151,7 @@ func (d *Devices) tap(l *layout, key Keysym) {
 }
 
 func (d *Devices) hold(l *layout, key Keysym) {
-	at := l.positions[key]
+	at := l.find(key)
 	if at.shifted && key != keyShift {
 		d.hold(l, keyShift)
 	}

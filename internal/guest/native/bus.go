@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"sync"
+	"sync/atomic"
 
 	"github.com/godbus/dbus/v5"
 
@@ -21,6 +22,8 @@ type Reader struct {
 
 	mu  sync.Mutex
 	bus *dbus.Conn
+
+	strip atomic.Pointer[strip]
 }
 
 func (r *Reader) connect(ctx context.Context) (*dbus.Conn, error) {
@@ -140,6 +143,7 @@ func (o object) states(ctx context.Context) (states, error) {
 
 // App is the accessible side of the application that owns an X window.
 type App struct {
+	reader *Reader
 	root   object
 	window display.Window
 }
@@ -155,7 +159,7 @@ func (r *Reader) Find(ctx context.Context, window display.Window) (*App, error) 
 		var pid uint32
 		_ = bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.GetConnectionUnixProcessID", 0, app.Owner).Store(&pid)
 		if int(pid) == window.PID && pid != 0 {
-			return &App{app, window}, nil
+			return &App{r, app, window}, nil
 		}
 	}
 	return nil, ErrUnreadable

@@ -3,7 +3,6 @@ package native
 import (
 	"context"
 	"regexp"
-	"slices"
 	"time"
 
 	"computer-mcp/internal/guest/elements"
@@ -14,46 +13,68 @@ const wakeLimit = 1500 * time.Millisecond
 
 var tabRemark = regexp.MustCompile(` - (High memory usage|Memory usage) - .*$`)
 
-// ListBrowser returns the browser's own controls around a page: its dialogs, menus and bubbles, its tabs if
-// there are several, and its toolbar for a wide query.
-func (a *App) ListBrowser(ctx context.Context, q elements.Query) (elements.Listing, error) {
-	w := &walker{prune: func(n *node) bool {
-		return n.role == "document web" || n.role == "tool bar" && !q.Wide()
-	}}
-	trees, err := a.trees(ctx, w)
-	for deadline := time.Now().Add(wakeLimit); err == nil && len(trees) > 0 && len(trees[0].children) == 0 && time.Now().Before(deadline); {
-		// Chromium offers only its windows until something asks what a screen reader would.
-		trees[0].call(ctx, "Accessible.GetAttributes")
-		trees[0].call(ctx, "Accessible.GetRelationSet")
-		time.Sleep(20 * time.Millisecond)
-		trees, err = a.trees(ctx, w)
-	}
-	if len(trees) == 0 {
+// strip is where the tabs were found in a browser window's main view.
+type strip struct{ view, tabs object }
+
+// ListBrowser returns the browser's own controls around a page: its dialogs, menus, bubbles and find bar, its
+// tabs if asked, and its toolbar for a wide query.
+func (a *App) ListBrowser(ctx context.Context, q elements.Query, withTabs bool) (elements.Listing, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit, errHung)
+	defer cancel()
+	frames, err := a.frames(ctx)
+	if err != nil {
 		return elements.Listing{}, err
 	}
-	kept := &node{object: trees[0].object, role: "filler"}
-	trees[0].walk(func(n *node) bool {
-		switch n.role {
-		case "page tab list":
-			kept.children = append(kept.children, tabsOf(n, q)...)
-		case "dialog", "alert", "menu", "tool bar":
-			kept.children = append(kept.children, n)
-		default:
-			return true
+	w := &walker{prune: func(n *node) bool { return n.role == "document web" }}
+	main := &node{object: frames[0], role: "filler"}
+	trees := []*node{main}
+	for _, part := range append(wake(ctx, frames[0]), frames[1:]...) {
+		if part.role(ctx) == "panel" {
+			main.children = append(main.children, a.bars(ctx, w, part, q.Wide(), withTabs)...)
+		} else if tree := w.read(ctx, part, false); tree != nil {
+			trees = append(trees, tree)
 		}
-		return false
-	})
-	trees[0] = kept
-	return list(ctx, trees, q, w), err
+	}
+	return list(ctx, trees, q, w), nil
 }
 
-func tabsOf(strip *node, q elements.Query) (tabs []*node) {
-	strip.walk(func(n *node) bool {
-		if n.role == "page tab" {
+// wake returns a window's parts. Chromium offers none until something asks what a screen reader would.
+func wake(ctx context.Context, window object) []object {
+	parts := window.children(ctx)
+	for deadline := time.Now().Add(wakeLimit); len(parts) == 0 && ctx.Err() == nil && time.Now().Before(deadline); {
+		window.call(ctx, "Accessible.GetAttributes")
+		window.call(ctx, "Accessible.GetRelationSet")
+		time.Sleep(20 * time.Millisecond)
+		parts = window.children(ctx)
+	}
+	return parts
+}
+
+// bars returns the tabs and toolbars of a window's main view. Walking all of it costs more than reading a
+// page does, so the way to the tabs is remembered.
+func (a *App) bars(ctx context.Context, w *walker, view object, toolbars, tabs bool) (found []*node) {
+	if !toolbars && !tabs {
+		return nil
+	}
+	start := view
+	if known := a.reader.strip.Load(); !toolbars && known != nil && known.view == view {
+		start = known.tabs
+	}
+	tree := w.read(ctx, start, false)
+	if tree == nil {
+		return nil
+	}
+	tree.walk(func(n *node) bool {
+		switch {
+		case n.role == "page tab list":
+			a.reader.strip.Store(&strip{view, n.object})
+		case n.role == "page tab" && tabs:
 			n.name, n.children = tabRemark.ReplaceAllString(n.name, ""), nil
-			tabs = append(tabs, n)
+			found = append(found, n)
+		case n.role == "tool bar" && toolbars:
+			found = append(found, n)
 		}
-		return true
+		return n.role != "tool bar"
 	})
-	return slices.DeleteFunc(tabs, func(*node) bool { return len(tabs) == 1 && !q.All })
+	return found
 }

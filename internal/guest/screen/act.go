@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/files"
 	"computer-mcp/internal/guest/input"
 )
@@ -55,13 +56,17 @@ func (s *Screen) Act(ctx context.Context, request api.Act, place files.Place) (a
 	if !slices.ContainsFunc(steps, func(s step) bool { return s.sends && !s.blind }) && slices.ContainsFunc(steps, func(s step) bool { return s.blind }) {
 		signature, _ = json.Marshal(request.Actions)
 	}
-	var before sight
+	var before *elements.View
 	work := func(ctx context.Context, b *batch) error {
 		if err := b.checkRepeat(string(signature)); err != nil {
 			return err
 		}
-		if request.Elements {
-			before = b.look(ctx, false)
+		// Starting from what the agent was last told takes in what has changed between calls.
+		if before = s.told.Load(); !request.Elements {
+			s.told.Store(nil)
+		} else if before == nil {
+			view, _, _ := s.look(ctx, s.front(ctx))
+			before = &view
 		}
 		return b.runAll(ctx, steps)
 	}
@@ -138,7 +143,7 @@ func (b *batch) letPageReact(ctx context.Context) {
 	}
 }
 
-func (b *batch) result(ctx context.Context, request api.Act, before sight) (reply api.Reply, err error) {
+func (b *batch) result(ctx context.Context, request api.Act, before *elements.View) (reply api.Reply, err error) {
 	switch {
 	case request.SettleMS != nil:
 		err = input.Pause(ctx, time.Duration(*request.SettleMS)*time.Millisecond)

@@ -72,39 +72,6 @@ func (b *batch) press(ctx context.Context, names ...string) error {
 	return nil
 }
 
-// field returns what focuses the field that a type action names, and empties it or goes to its end.
-func (p planner) field(a api.Action) (func(context.Context, *batch) error, error) {
-	var k elements.Known
-	var keys []string
-	if a.Ref != "" {
-		var err error
-		if k, err = p.refs.Find(a.Ref); err != nil {
-			return nil, err
-		}
-		if slices.Contains([]string{"button", "link", "checkbox", "radio", "tab", "menuitem", "heading"}, k.Role) {
-			return nil, fmt.Errorf("%s is no text field; click it instead", k.Label())
-		}
-		keys = []string{"ctrl+end"}
-	}
-	inParts := slices.ContainsFunc(k.States, func(state string) bool { return strings.HasPrefix(state, "type=") })
-	switch {
-	case inParts: // a date's parts are overwritten from the first on
-		keys = nil
-	case k.Role == "terminal":
-		keys = map[bool][]string{true: {"ctrl+u"}}[a.Clear]
-	case a.Clear:
-		keys = []string{"ctrl+a", "backspace"}
-	}
-	return func(ctx context.Context, b *batch) error {
-		if k.Node != nil {
-			if err := b.clickOn(ctx, k); err != nil {
-				return err
-			}
-		}
-		return b.press(ctx, keys...)
-	}, nil
-}
-
 func (p planner) choose(a api.Action) (step, error) {
 	if a.Ref == "" || a.Text == "" {
 		return step{}, errors.New("needs ref, the list or drop-down, and text, the option to choose")

@@ -12,20 +12,6 @@ import (
 	"computer-mcp/internal/guest/input"
 )
 
-func (p planner) typeText(a api.Action) (step, error) {
-	if a.Text == "" && !a.Clear {
-		return step{}, errors.New("needs text")
-	}
-	keys, badText := input.ParseText(a.Text)
-	enter, badRef := p.field(a)
-	return step{sends: true, grace: typingGrace, typed: len(keys), run: func(ctx context.Context, b *batch) error {
-		if err := enter(ctx, b); err != nil || len(keys) == 0 {
-			return err
-		}
-		return b.send(ctx, keys[len(keys)-1], func() error { return b.typeWatched(ctx, a.Text, keys) })
-	}}, cmp.Or(badText, badRef)
-}
-
 // send runs keyboard input. GTK's file chooser shows nothing for half a second after Enter, so it waits
 // for that to close, which it does unless a folder was entered.
 func (b *batch) send(ctx context.Context, last input.Keysym, keys func() error) error {

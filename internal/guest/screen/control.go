@@ -43,7 +43,6 @@ func (s *Screen) TakeControl() (handBack func()) {
 
 	s.turn <- struct{}{}
 	s.devices.Release()
-	s.devices.ReturnKeys()
 	s.repeats = repeats{}
 	<-s.turn
 

@@ -52,6 +52,8 @@ func (f front) notes() []string {
 	case f.tab.Dialog != nil:
 		return []string{fmt.Sprintf("A JavaScript %s dialog is open: %q. The page waits for it: key enter accepts, key escape dismisses.",
 			f.tab.Dialog.Type, elements.Shorten(f.tab.Dialog.Message, 500))}
+	case f.tab.Printing:
+		return []string{"A print dialog is open. It has no refs: key enter saves or prints, key escape closes it, and a screenshot shows its options."}
 	case f.tab.Crashed:
 		return []string{"This tab has crashed; key f5 reloads it."}
 	}

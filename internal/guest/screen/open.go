@@ -57,6 +57,7 @@ func (s *Screen) LaunchApp(ctx context.Context, request api.LaunchApp, place fil
 func (s *Screen) performAndObserve(ctx context.Context, place files.Place, work func(context.Context, *batch) error) (api.Reply, error) {
 	return s.perform(ctx, place, func(ctx context.Context, b *batch) error {
 		b.repeats = repeats{}
+		b.told.Store(nil)
 		return work(ctx, b)
 	}, (*batch).settled)
 }

@@ -77,7 +77,7 @@ func (s *Screen) list(ctx context.Context, f front, q elements.Query) (found ele
 	}
 	app, err := s.native.Find(ctx, f.window)
 	if err == nil && f.tab != nil {
-		found, err = app.ListBrowser(ctx, q)
+		found, err = app.ListBrowser(ctx, q, f.tab.Siblings > 0)
 	} else if err == nil {
 		found, err = app.List(ctx, q)
 	}
@@ -89,11 +89,16 @@ func (s *Screen) list(ctx context.Context, f front, q elements.Query) (found ele
 }
 
 func (s *Screen) readElements(ctx context.Context, f front, request api.Read) ([]string, error) {
-	found, err := s.list(ctx, f, elements.Query{Find: request.Find, All: request.All})
+	q := elements.Query{Find: request.Find, All: request.All}
+	found, err := s.list(ctx, f, q)
 	if err != nil {
 		return nil, err
 	}
-	lines := page(elements.Lines(s.refs.Name(found.Elements, f.window.ID), s.toView), request.Offset, maxElementBytes)
+	view := s.name(f, found)
+	if !q.Wide() {
+		s.told.Store(&view)
+	}
+	lines := page(elements.Lines(view.Elements, s.toView), request.Offset, maxElementBytes)
 	switch {
 	case len(found.Elements) == 0 && request.Find != "":
 		lines = append(lines, fmt.Sprintf("Nothing matches %.80q; try less of it, or leave find out.", request.Find))
@@ -107,6 +112,10 @@ func (s *Screen) readElements(ctx context.Context, f front, request api.Read) ([
 		lines = append(lines, fmt.Sprintf("(%d more are left out; narrow the list with find)", found.Omitted))
 	}
 	return slices.Concat([]string{s.heading(f)}, lines, found.Notes), nil
+}
+
+func (s *Screen) name(f front, found elements.Listing) elements.View {
+	return elements.View{Elements: s.refs.Name(found.Elements, f.window.ID), Texts: found.Texts}
 }
 
 // page returns the lines from offset, counted from 1, that fit in a reply, and says how to get the rest.
@@ -159,6 +168,9 @@ func (s *Screen) readText(ctx context.Context, f front, request api.Read) ([]str
 		if text, err = s.nativeText(ctx, f); err != nil {
 			return nil, err
 		}
+	}
+	if f.tab != nil && strings.Contains(strings.ToLower(f.tab.URL), ".pdf") {
+		notes = append(notes, "(A PDF's own text is not included: use computer_observe, or in shell pdftotext from the package poppler-utils.)")
 	}
 	text = cmp.Or(text, "(no text; computer_observe shows what is there)")
 	return slices.Concat([]string{s.heading(f), ""}, pageOfText(text, request), notes), nil

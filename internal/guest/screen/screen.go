@@ -42,13 +42,14 @@ type Screen struct {
 	config Config
 	view   image.Point // the size of images, and so the agent's coordinate space
 
-	turn      chan struct{} // held for input; guards devices, repeats and lastSight
-	devices   *input.Devices
-	repeats   repeats
-	control   control
-	lastSight sight
+	turn    chan struct{} // held for input; guards devices and repeats
+	devices *input.Devices
+	repeats repeats
+	control control
 
-	refs   *elements.Refs
+	refs *elements.Refs
+	// told is the view that the agent was last given as text, unless it has acted without elements since.
+	told   atomic.Pointer[elements.View]
 	native native.Reader
 
 	// For the viewer, which must not wait for a lock.

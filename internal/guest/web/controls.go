@@ -92,7 +92,7 @@ func (c *collector) visit(n *node, inside bool) {
 		c.visit(child, inside || found.role != "" && !slices.Contains(containers, found.role))
 	}
 	// A handler above other controls, with no pointer cursor to advertise it, is usually just delegation.
-	if guessed && len(c.controls) > at+1 && (n.cursor != "pointer" || c.controls[at+1].innerText() == n.innerText()) {
+	if guessed && n.get("draggable") != "true" && len(c.controls) > at+1 && (n.cursor != "pointer" || c.controls[at+1].innerText() == n.innerText()) {
 		c.controls = slices.Delete(c.controls, at, at+1)
 	}
 }
@@ -165,6 +165,8 @@ func (c control) describe(p *Page) elements.Element {
 	}
 	if field := cmp.Or(c.stands, c.node); field.checked {
 		e.States = []string{"checked"}
+	} else if c.role == "checkbox" || c.role == "radio" {
+		e.States = []string{"unchecked"}
 	} else if (c.role == "textbox" || c.role == "searchbox") && !field.isPassword() {
 		e.Value = field.text
 	}

@@ -17,7 +17,6 @@ import (
 const (
 	// namingLimit bounds the wait for the accessibility tree, which a large page must first build.
 	namingLimit = 4 * time.Second
-	maxOptions  = 12
 )
 
 // List returns the elements that the query selects.
@@ -42,6 +41,13 @@ func (p *Page) List(ctx context.Context, q elements.Query) (l elements.Listing, 
 	}
 	if !refine(ctx, chosen, l.Elements) {
 		l.Notes = append(l.Notes, "The page was slow to name its elements, so some names and states are guesses; read again for exact ones.")
+	}
+	cover := backdrop(root)
+	for i, c := range chosen {
+		e := &l.Elements[i]
+		if c.nameUnnamed(e); c.under(cover) && !slices.Contains(e.States, "covered") {
+			e.States = append(e.States, "covered")
+		}
 	}
 	l.Elements = slices.DeleteFunc(l.Elements, func(e elements.Element) bool {
 		return e.Role != "text" && !q.Matches(e.Role, e.Name, e.Value, e.Context, strings.Join(e.States, " "))
@@ -209,28 +215,4 @@ func (c control) apply(ax axNode, e *elements.Element) {
 		}
 	}
 	c.addMarkup(e)
-}
-
-// addMarkup adds what an agent needs in order to fill a field, and the accessibility tree leaves out.
-func (c control) addMarkup(e *elements.Element) {
-	switch kind := strings.ToLower(c.get("type")); {
-	case c.isPassword():
-		if e.Value, e.States = "", append(e.States, "password"); c.text != "" {
-			e.States = append(e.States, "filled")
-		}
-	case c.tag == "input" && slices.Contains([]string{"date", "time", "datetime-local", "month", "week", "file", "color"}, kind):
-		e.States = append(e.States, "type="+kind)
-	case c.tag == "select" && e.Role == "combobox":
-		var options []string
-		c.walk(func(n *node) bool {
-			if n.tag == "#text" && n.parent.tag == "option" {
-				options = append(options, elements.Shorten(elements.Tidy(n.text), 30))
-			}
-			return true
-		})
-		if more := len(options) - maxOptions; more > 0 {
-			options = append(options[:maxOptions], fmt.Sprintf("%d more", more))
-		}
-		e.States = append(e.States, fmt.Sprintf("options=%q", strings.Join(options, " | ")))
-	}
 }

@@ -10,7 +10,7 @@ import (
 	"computer-mcp/internal/guest/cdp"
 )
 
-var styleNames = []string{"display", "visibility", "cursor", "overflow", "position"}
+var styleNames = []string{"display", "visibility", "cursor", "overflow", "position", "pointer-events"}
 
 // snapshot is the documents of one process, as columns of numbers and a table of strings.
 type snapshot struct {
@@ -26,9 +26,9 @@ type snapshot struct {
 			InputChecked, OptionSelected, IsClickable                 sparse
 		}
 		Layout struct {
-			NodeIndex []int
-			Styles    [][]int
-			Bounds    [][4]float64
+			NodeIndex, PaintOrders []int
+			Styles                 [][]int
+			Bounds                 [][4]float64
 		}
 		TextBoxes struct {
 			LayoutIndex []int
@@ -49,7 +49,7 @@ func (s *snapshot) text(index int) string {
 
 func capture(ctx context.Context, f *browser.Frame) (*snapshot, error) {
 	s := &snapshot{frame: f}
-	return s, f.Call(ctx, "DOMSnapshot.captureSnapshot", cdp.Params{"computedStyles": styleNames}, s)
+	return s, f.Call(ctx, "DOMSnapshot.captureSnapshot", cdp.Params{"computedStyles": styleNames, "includePaintOrder": true}, s)
 }
 
 // owner is an iframe element.
@@ -77,6 +77,8 @@ type node struct {
 
 	display, cursor, overflow, position string
 	shown                               bool // laid out, and not hidden
+	layer                               int  // in the order of painting
+	solid                               bool // it takes clicks
 	listens, checked, pseudo            bool
 	box, line                           image.Rectangle // on the screen: all of it, and a text's first line
 	clip                                image.Rectangle // where it can show
@@ -204,6 +206,7 @@ func (s *snapshot) nodes(index int, origin image.Point) []node {
 		if n.box = n.box.Union(place(d.Layout.Bounds[at])); len(styles) < len(styleNames) {
 			continue
 		}
+		n.layer, n.solid = d.Layout.PaintOrders[at], s.text(styles[5]) != "none"
 		n.shown, n.cursor = s.text(styles[1]) == "visible", s.text(styles[2])
 		if n.tag != "#text" { // which reports its parent's style
 			n.display, n.overflow, n.position = s.text(styles[0]), s.text(styles[3]), s.text(styles[4])
