@@ -27,7 +27,7 @@ const (
 	textLength    = 200_000
 )
 
-func isLabel(role string) bool { return role == "label" || role == "static" || role == "status bar" }
+func isLabel(role string) bool { return role == "label" || role == "static" || role == "statusbar" }
 
 // lister turns trees into a listing.
 type lister struct {
