@@ -64,6 +64,10 @@ func (e *engine) create(ctx context.Context, p plan) (id string, warnings []stri
 		return "", nil, err
 	}
 	host.Resources, warnings = p.limits(info)
+	if host.Memory > 0 {
+		// Killing a process frees none of /dev/shm, so a full one must leave room for the daemon and the screens.
+		host.ShmSize = min(host.ShmSize, host.Memory/2)
+	}
 	joined := &network.NetworkingConfig{EndpointsConfig: map[string]*network.EndpointSettings{p.name: {NetworkID: networkID}}}
 	name := p.name
 	if p.replaces != "" {

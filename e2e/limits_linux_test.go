@@ -32,6 +32,7 @@ func TestRunawayCommandsLeaveTheComputerUsable(t *testing.T) {
 		{"fork bomb", "b() { b | b & }; b & exec sleep 600", "fork: retry", 10},
 		{"memory hog", "tail /dev/zero; echo ended with $?", "ended with 137", 40},
 		{"memory hogs that come back", "for i in 1 2 3 4; do while :; do tail /dev/zero; done & done; wait", "timed out", 8},
+		{"shared memory hog", "cat /dev/zero >/dev/shm/hog; rm /dev/shm/hog", "No space left", 40},
 		{"root's command", "sudo sh -c 'trap \"\" TERM HUP; sleep 600 & sleep 600'", "timed out after 3 s", 3},
 	} {
 		t.Log(runaway.name)
@@ -41,6 +42,12 @@ func TestRunawayCommandsLeaveTheComputerUsable(t *testing.T) {
 			t.Errorf("the %s took a screen down: %s", runaway.name, text)
 		}
 	}
+
+	t.Log("fork bomb that outlives its command")
+	s.MustCall("shell", args{"command": "b() { b | b & wait; }; b &>/dev/null & read -t 3 <> <(:)"})
+	small.Exec(t, "test $(pgrep -cx bash) -gt 20")
+	s.MustCall("end_session", nil)
+	bystander.Await("! " + strays)
 }
 
 var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
