@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -77,7 +78,8 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	if err := errors.Join(server.ready(ctx), bus.ready(ctx)); err != nil {
 		return err
 	}
-	manager, err := d.spawn("openbox", "--sm-disable", "--config-file", "/etc/xdg/openbox/rc.xml", "--startup", "echo")
+	// Openbox parses the locale's compose table again at every change of the keymap, and has no use for it.
+	manager, err := d.spawn("env", "XCOMPOSEFILE=/dev/null", "openbox", "--sm-disable", "--config-file", "/etc/xdg/openbox/rc.xml", "--startup", "echo")
 	if err != nil {
 		return err
 	}
@@ -105,7 +107,7 @@ func (s *service) Write(p []byte) (int, error) {
 }
 
 func (d *Desktop) spawn(name string, args ...string) (*service, error) {
-	s := &service{name: name, spoke: make(chan struct{})}
+	s := &service{name: strings.Join(append([]string{name}, args...), " "), spoke: make(chan struct{})}
 	cmd := exec.Command(name, args...)
 	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = d.Env, api.Home, s, &s.errors
 	var err error
@@ -118,9 +120,9 @@ func (s *service) ready(ctx context.Context) error {
 	case <-s.spoke:
 		return nil
 	case <-s.Done():
-		return fmt.Errorf("%s exited with code %d: %s", s.name, s.ExitCode(), s.errors.String())
+		return fmt.Errorf("%.40s exited with code %d: %s", s.name, s.ExitCode(), s.errors.String())
 	case <-ctx.Done():
-		return fmt.Errorf("%s: %w", s.name, context.Cause(ctx))
+		return fmt.Errorf("%.40s: %w", s.name, context.Cause(ctx))
 	}
 }
 

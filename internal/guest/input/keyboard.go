@@ -21,7 +21,7 @@ type position struct {
 
 // The last keycodes are borrowed for characters that the layout lacks. They are keys such as Bluetooth and
 // Battery, on which nothing here acts. Being in a row, they are bound in one request: the window manager
-// spends about 10 ms on each change of the keymap, however small.
+// reloads the whole keymap on each change, however small.
 const firstSpare, spareCount = 226, 30
 
 // layout is the keymap at the start of an action. Anyone may have changed it since the last one.

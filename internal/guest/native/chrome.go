@@ -25,7 +25,7 @@ func (a *App) ListBrowser(ctx context.Context, q elements.Query, withTabs bool) 
 	if err != nil {
 		return elements.Listing{}, err
 	}
-	w := &walker{prune: func(n *node) bool { return n.role == "document web" }}
+	w := &walker{leaves: []string{"document web", "page tab", "button", "push button"}}
 	main := &node{object: frames[0], role: "filler"}
 	trees := []*node{main}
 	for _, part := range append(wake(ctx, frames[0]), frames[1:]...) {
@@ -69,7 +69,7 @@ func (a *App) bars(ctx context.Context, w *walker, view object, toolbars, tabs b
 		case n.role == "page tab list":
 			a.reader.strip.Store(&strip{view, n.object})
 		case n.role == "page tab" && tabs:
-			n.name, n.children = tabRemark.ReplaceAllString(n.name, ""), nil
+			n.name = tabRemark.ReplaceAllString(n.name, "")
 			found = append(found, n)
 		case n.role == "tool bar" && toolbars:
 			found = append(found, n)

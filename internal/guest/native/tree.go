@@ -34,8 +34,8 @@ type walker struct {
 	wide  bool // whether rows that are scrolled out of view count
 	count atomic.Int32
 	cut   atomic.Bool
-	// prune, if not nil, says of a node whose role is known that nothing below it is wanted.
-	prune func(*node) bool
+	// leaves are the roles below which nothing is wanted.
+	leaves []string
 }
 
 // layoutRoles have nothing to tell but their children.
@@ -50,9 +50,7 @@ func (w *walker) read(ctx context.Context, o object, inList bool) *node {
 	if n.states, _ = o.states(ctx); n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) {
 		return nil
 	}
-	if n.role = o.role(ctx); w.prune != nil && w.prune(n) {
-		return n
-	}
+	n.role = o.role(ctx)
 	var wg sync.WaitGroup
 	if !slices.Contains(layoutRoles, n.role) {
 		wg.Go(func() { n.name = o.name(ctx) })
@@ -71,6 +69,9 @@ func (w *walker) read(ctx context.Context, o object, inList bool) *node {
 }
 
 func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
+	if slices.Contains(w.leaves, n.role) {
+		return nil
+	}
 	count := int32(0)
 	if n.states&managesDescendants != 0 {
 		count = property[int32](ctx, n.object, "Accessible", "ChildCount")
