@@ -121,6 +121,9 @@ func TestTheNativeEditorWithNoImages(t *testing.T) {
 
 	b.do(args{"kind": "focus", "application": "terminal"}, args{"kind": "wait_for", "text": "$"}, typing("read -sp Secret: x; echo got ${#x}\n"), args{"kind": "wait_for", "text": "\nSecret:"})
 	b.do(typing("swordfish\n")).Contains("got 9")
+	b.do(typing("read -sp Again: x; echo ok$?\n"), args{"kind": "wait_for", "text": "Again: x; echo ok$? Again:"})
+	b.do(typing("Secret\n")) // which is on the screen already
+	b.Await(`grep -rqF 'type [6 characters]' ~/.computer-mcp/timeline/` + b.ID)
 	b.read(args{"what": "windows"}).Contains("letter.txt - Mousepad", "active")
 	b.Await("grep -rq 'got 9' ~/.computer-mcp/timeline/" + b.ID)
 	b.Shell("grep -rq 'read -s[p]' ~/.computer-mcp/timeline/" + b.ID + " && ! grep -rq 'swordfis[h]' ~/.computer-mcp/timeline/" + b.ID)
@@ -181,6 +184,8 @@ func TestAMessyPageCostsNoExtraCalls(t *testing.T) {
 	b.MustFail("computer_act", actions(b.on("type", `textbox "Due"`, "text", "tomorrow")), "2006-01-02T15:04", "No action ran")
 	b.do(b.on("type", `slider "Effort"`, "text", "75"), b.on("type", `textbox "Due"`, "text", "2027-03-04T17:05"), b.on("type", `textbox "Month"`, "text", "2028-07")).
 		Contains(`value="75"`, `value="2027-03-04T17:05"`, `value="2028-07"`)
+	lacks(t, b.do(b.on("type", `textbox "Due"`, "clear", true)).Contains(`textbox "Due"`).Text(), "2027")
+	lacks(t, b.read(args{"what": "text"}).Text()+b.read(nil).Text(), "9371")
 	milk, _, _ := b.last(`clickable "Milk"`)
 	b.do(b.on("drag", `clickable "Bike"`, "to_ref", milk)).Contains("~ new order: ")
 

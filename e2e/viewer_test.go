@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"image"
+	"os"
 	"strings"
 	"testing"
 
@@ -220,6 +221,26 @@ func TestViewerReconnectsAndLetsGo(t *testing.T) {
 
 	p.MustCall("open_path", args{"path": "http://127.0.0.1:20900/#key=wrong"})
 	p.sees("key is missing or wrong")
+}
+
+func TestTheViewerOpensOnceForANewScreen(t *testing.T) {
+	dir := t.TempDir()
+	onHost(t, dir, `printf '#!/bin/sh\necho "$1" >> %s/opened\n' "$PWD" > xdg-open; chmod +x xdg-open; cp xdg-open open; touch opened`)
+	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+	s := product.NewComputer(t).NewServer(t, "OPEN=browser").NewSession(t)
+	s.Shell("chromium")
+	harness.Eventually(t, "the link to be opened", func() bool { return onHost(t, dir, "cat opened") != "" })
+	s.Observe()
+	equal(t, "links", onHost(t, dir, "cat opened"), s.Viewer+"&screen=1")
+}
+
+func TestATypedKeyEndsTheTimelinesImages(t *testing.T) {
+	s := newSession(t)
+	s.Open("green.html")
+	s.Act(key("ctrl+l"), typing(viewerKey(s.Viewer))).Picture()
+	calls := "~/.computer-mcp/timeline/" + s.ID + "/*.call"
+	s.Await("grep -q 'ctrl[+]l' " + calls)
+	equal(t, "calls with an image", s.Shell("grep -l 'image/pn[g]' "+calls+" | wc -l"), "1")
 }
 
 func TestDroppingAFile(t *testing.T) {

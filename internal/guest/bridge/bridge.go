@@ -105,6 +105,16 @@ func (b *Bridge) Touch(calls int) {
 	}
 }
 
+// Interrupt stops the bridge if a call is running, since cancelling one does not stop its tool.
+func (b *Bridge) Interrupt() {
+	b.mu.Lock()
+	busy := b.calls > 0
+	b.mu.Unlock()
+	if busy {
+		b.Stop()
+	}
+}
+
 // Running reports whether the bridge has not stopped. It is false for nil.
 func (b *Bridge) Running() bool { return b != nil && b.process.ExitCode() < 0 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -39,12 +40,16 @@ func (d *daemon) record(c *call, tool string, in any) func(api.Reply, error) {
 	a.mu.Lock()
 	a.last, _ = d.scrub(summary)
 	a.running++
+	if act, ok := in.(api.Act); ok {
+		// The key may be in text that is about to be masked.
+		a.sawKey = a.sawKey || slices.ContainsFunc(act.Actions, func(action api.Action) bool { _, found := d.scrub(action.Text); return found })
+	}
 	a.mu.Unlock()
 
 	return func(reply api.Reply, err error) {
 		held, handovers := c.State.controlled()
 		if _, asked := in.(api.Ask); !asked {
-			held = held || heldAtStart || handovers != handoversAtStart
+			held = held || heldAtStart || handovers > handoversAtStart
 		}
 		call := timeline.Call{At: began, Millis: time.Since(began).Milliseconds(), Tool: tool, Failed: err != nil}
 		call.Summary, call.Arguments = describe(tool, in, reply.Typed)
@@ -53,6 +58,8 @@ func (d *daemon) record(c *call, tool string, in any) func(api.Reply, error) {
 		}
 		if call.Result = strings.Join(reply.Text, "\n"); err != nil {
 			call.Result = err.Error()
+		} else if read, ok := in.(api.Read); ok && read.What == "clipboard" {
+			call.Result = elements.Mask(call.Result)
 		}
 		a.mu.Lock()
 		defer a.mu.Unlock()

@@ -16,7 +16,6 @@ import (
 // call is one tool call in a session.
 type call struct {
 	*task
-	opened       *api.ScreenOpened
 	reopened     bool
 	endedSession bool
 	recordedText []string // for the timeline, where that must not have the reply's own
@@ -79,7 +78,9 @@ func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle han
 			finish := d.record(c, string(op), r.Body)
 			defer func() { finish(reply, err) }()
 			reply, err = handle(ctx, c, r.Body)
-			r.Opened = c.opened
+			if number := c.State.unannounced.Swap(0); number != 0 {
+				r.Opened = &api.ScreenOpened{Screen: int(number), PageOpen: d.viewer.PageOpen()}
+			}
 			return err
 		})
 		return reply, err

@@ -32,7 +32,9 @@ type workspace struct {
 	refs     elements.Refs
 
 	opening sync.Mutex // held while the screen is checked, opened or closed
-	screen  atomic.Pointer[screen.Screen]
+	// unannounced is a new screen that the host has yet to hear of. A command in the shell can open one.
+	unannounced atomic.Int32
+	screen      atomic.Pointer[screen.Screen]
 }
 
 func newWorkspace(config api.SessionConfig) *workspace {
@@ -96,7 +98,7 @@ func (d *daemon) ensureScreen(c *call) (*screen.Screen, error) {
 	if old != nil {
 		c.reopened = true
 	} else {
-		c.opened = &api.ScreenOpened{Screen: number, PageOpen: d.viewer.PageOpen()}
+		w.unannounced.Store(int32(number))
 	}
 	return s, nil
 }

@@ -147,6 +147,9 @@ func TestLostAndRefusedCookiesAreNoLogout(t *testing.T) {
 		a.set(Cookie{Name: "bad"})
 		a.set(Cookie{Name: "good"})
 		time.Sleep(2 * time.Second)
+		b.Listening(false)
+		b.Leave()
+		time.Sleep(2 * time.Second)
 		wantToken(t, "old", a, c)
 		if ofA, _ := a.Cookies(t.Context()); len(ofA) != 3 {
 			t.Fatalf("the first browser has %v", ofA)

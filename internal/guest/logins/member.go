@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -13,8 +14,10 @@ const (
 	// gather lets the cookies of one response arrive together, and bounds the work that a restless page causes.
 	gather = 150 * time.Millisecond
 	// pollPace is for a browser that does not announce its changes, and for one that has just failed to answer.
-	pollPace  = time.Second
-	syncLimit = 10 * time.Second
+	pollPace = time.Second
+	// announcementLag lets the last announcement of a closing browser arrive.
+	announcementLag = 50 * time.Millisecond
+	syncLimit       = 10 * time.Second
 )
 
 // ErrRefused is what a Browser wraps when it will not take some cookie of a list.
@@ -45,7 +48,7 @@ type Member struct {
 // held is a cookie that the browser had at the last read, or was sent since.
 type held struct {
 	Cookie
-	seen    bool // it was read back, so the browser did not refuse it
+	seen    bool // it was there at the last read
 	renewal bool // it was sent only for a new expiry
 }
 
@@ -92,7 +95,7 @@ func (m *Member) Leave() {
 	m.stop()
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	m.Listening(false) // an announcement may still be on its way, so read regardless
+	time.Sleep(announcementLag)
 	_ = m.sync(ctx)
 	j := m.jar
 	j.mu.Lock()
@@ -183,9 +186,14 @@ func (m *Member) read(ctx context.Context) error {
 		return nil
 	}
 	cookies, err := m.browser.Cookies(ctx)
-	if m.vouches = listening && err == nil; err != nil {
+	if err != nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		maps.Copy(announced, m.announced)
+		m.announced = announced
 		return err
 	}
+	m.vouches = listening
 	m.jar.merge(m, m.compare(cookies, announced, vouched))
 	return nil
 }
@@ -218,6 +226,8 @@ func (m *Member) compare(cookies []Cookie, announced map[key]announcement, vouch
 			if !h.expired(now) {
 				changes[k] = change{before: &h.Cookie, at: when(k)}
 			}
+		} else if !present[k] {
+			m.has[k] = held{Cookie: h.Cookie}
 		}
 	}
 	return changes

@@ -44,22 +44,27 @@ func (p planner) typeText(a api.Action) (step, error) {
 }
 
 // dateForms gives, for each kind of field that is typed in parts, how its value reads and how it is typed.
-var dateForms = map[string][2]string{
-	"type=date":           {"2006-01-02", "01022006"},
-	"type=time":           {"15:04", "0304PM"},
-	"type=datetime-local": {"2006-01-02T15:04", "01022006\t0304PM"},
-	"type=month":          {"2006-01", "Jan\t2006"},
+var dateForms = map[string]struct {
+	listed, typed string
+	parts         int
+}{
+	"type=date":           {"2006-01-02", "01022006", 3},
+	"type=time":           {"15:04", "0304PM", 3},
+	"type=datetime-local": {"2006-01-02T15:04", "01022006\t0304PM", 6},
+	"type=month":          {"2006-01", "Jan\t2006", 2},
 }
 
 // keysFor returns the keys to press once a field has been clicked, and the text to type after them.
 func keysFor(field elements.Known, a api.Action) (first []string, text string, err error) {
 	for _, state := range field.States {
-		if form, ok := dateForms[state]; ok {
-			value, err := time.Parse(form[0], strings.TrimSpace(a.Text))
+		if form, ok := dateForms[state]; ok && a.Text == "" {
+			return slices.Repeat([]string{"backspace", "tab"}, form.parts)[:2*form.parts-1], "", nil
+		} else if ok {
+			value, err := time.Parse(form.listed, strings.TrimSpace(a.Text))
 			if err != nil {
-				return nil, "", fmt.Errorf("%s takes a value like %s", field.Label(), form[0])
+				return nil, "", fmt.Errorf("%s takes a value like %s", field.Label(), form.listed)
 			}
-			return nil, value.Format(form[1]), nil
+			return nil, value.Format(form.typed), nil
 		}
 	}
 	switch {
@@ -116,15 +121,22 @@ func (b *batch) typeWatched(ctx context.Context, text string, keys []input.Keysy
 			}
 		}
 		part := string(runes[:n])
+		words := strings.TrimRight(part, "\r\n\t")
+		// A terminal shows what is typed, unless it is a password.
+		echoes := func() int {
+			if field != elements.Terminal {
+				return 0
+			}
+			return strings.Count(echo(ctx), words)
+		}
+		before := echoes()
 		if err := b.devices.Type(ctx, keys[:n]); err != nil {
 			return err
 		}
 		if keys, runes = keys[n:], runes[n:]; len(keys) > 0 || field == elements.Terminal {
 			b.letPageReact(ctx)
 		}
-		// A terminal shows what is typed, unless it is a password.
-		words := strings.TrimRight(part, "\r\n\t")
-		if field == elements.Unknown || field == elements.Terminal && !strings.Contains(echo(ctx), words) {
+		if field == elements.Unknown || field == elements.Terminal && echoes() <= before {
 			part = elements.Mask(words) + part[len(words):]
 		}
 		shown.WriteString(part)

@@ -41,6 +41,9 @@ func (s *Screen) TakeControl() (handBack func()) {
 	}
 	c.mu.Unlock()
 
+	if b := s.bridge.Load(); b != nil {
+		b.Interrupt()
+	}
 	s.turn <- struct{}{}
 	s.devices.Release()
 	s.repeats = repeats{}

@@ -78,5 +78,9 @@ func (s *Screen) DevTools(ctx context.Context, request api.DevTools) (json.RawMe
 	if controlled, _ := s.Controlled(); controlled {
 		return nil, errUserHasControl
 	}
-	return b.Request(ctx, request.Method, request.Params)
+	result, err := b.Request(ctx, request.Method, request.Params)
+	if controlled, _ := s.Controlled(); err != nil && controlled {
+		return nil, fmt.Errorf("%w, because %w", err, errUserHasControl)
+	}
+	return result, err
 }

@@ -12,8 +12,8 @@ import (
 	"computer-mcp/internal/transfer"
 )
 
-// dropping keeps two drops of one name from choosing the same free one.
-var dropping sync.Mutex
+// dropping holds the paths that drops are being written to.
+var dropping sync.Map
 
 // drop puts the request's body in ~/Downloads, beside any file of the same name.
 func drop(w http.ResponseWriter, r *http.Request) {
@@ -22,16 +22,17 @@ func drop(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The file needs a plain name and a length.", http.StatusBadRequest)
 		return
 	}
-	dropping.Lock()
-	defer dropping.Unlock()
 	path, extension := filepath.Join(api.Home, "Downloads", name), filepath.Ext(name)
 	stem := strings.TrimSuffix(path, extension)
 	for n := 1; ; n++ {
 		if _, err := os.Lstat(path); err != nil {
-			break
+			if _, taken := dropping.LoadOrStore(path, nil); !taken {
+				break
+			}
 		}
 		path = fmt.Sprintf("%s (%d)%s", stem, n, extension)
 	}
+	defer dropping.Delete(path)
 	if err := transfer.Land(path, r.Body, r.ContentLength); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return

@@ -145,7 +145,7 @@ func (n *node) row() string {
 }
 
 func (n *node) isPassword() bool {
-	return n.tag == "input" && (strings.EqualFold(n.get("type"), "password") || strings.Contains(n.get("autocomplete"), "password"))
+	return n.dotted || n.tag == "input" && (strings.EqualFold(n.get("type"), "password") || strings.Contains(n.get("autocomplete"), "password"))
 }
 
 // describe returns the element as far as the markup tells.

@@ -10,7 +10,7 @@ import (
 	"computer-mcp/internal/guest/cdp"
 )
 
-var styleNames = []string{"display", "visibility", "cursor", "overflow", "position", "pointer-events"}
+var styleNames = []string{"display", "visibility", "cursor", "overflow", "position", "pointer-events", "-webkit-text-security"}
 
 // snapshot is the documents of one process, as columns of numbers and a table of strings.
 type snapshot struct {
@@ -79,6 +79,7 @@ type node struct {
 	shown                               bool // laid out, and not hidden
 	layer                               int  // in the order of painting
 	solid                               bool // it takes clicks
+	dotted                              bool // its text is drawn as dots
 	listens, checked, pseudo            bool
 	box, line                           image.Rectangle // on the screen: all of it, and a text's first line
 	clip                                image.Rectangle // where it can show
@@ -207,6 +208,7 @@ func (s *snapshot) nodes(index int, origin image.Point) []node {
 			continue
 		}
 		n.layer, n.solid = d.Layout.PaintOrders[at], s.text(styles[5]) != "none"
+		n.dotted = !slices.Contains([]string{"", "none"}, s.text(styles[6]))
 		n.shown, n.cursor = s.text(styles[1]) == "visible", s.text(styles[2])
 		if n.tag != "#text" { // which reports its parent's style
 			n.display, n.overflow, n.position = s.text(styles[0]), s.text(styles[3]), s.text(styles[4])
