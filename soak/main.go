@@ -79,6 +79,7 @@ func (r *run) all() {
 	}
 
 	r.checkMarks()
+	r.checkLeaks(before) // which also lets the cycles start from an empty computer
 	r.checkCycles()
 	r.checkLeaks(before)
 }
