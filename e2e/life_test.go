@@ -133,3 +133,11 @@ func TestASessionSurvivesItsStreamItsScreenAndTheEngine(t *testing.T) {
 	s.Shell(alive)
 	own.NewSession(t)
 }
+
+func TestAKilledBrowsersHalfWrittenFilesGoWithItsScreen(t *testing.T) {
+	s := newSession(t)
+	s.Observe()
+	draft := s.Shell(`cd; d=.computer-mcp/browser/screen-${DISPLAY#:}/Default; mkdir -p $d; mktemp ~/$d/.org.chromium.Chromium.XXXXXX`)
+	s.MustCall("end_session", nil)
+	computer.Exec(t, "test ! -e "+draft)
+}

@@ -42,6 +42,7 @@ type daemon struct {
 // Run serves until ctx ends or the computer has been unused for long, then ends every session.
 func Run(ctx context.Context) error {
 	removeLeftovers()
+	removeBrowserDrafts("*")
 	go browser.Sandboxed()
 	d := &daemon{sessions: session.NewRegistry[*workspace](api.MaxScreens, loadRecords()), key: viewer.LoadKey(store.Path("viewer.json"))}
 	d.idle = loadIdleStop(store.Path("stop.json"))
@@ -77,6 +78,17 @@ func Run(ctx context.Context) error {
 func removeLeftovers() {
 	for _, pattern := range []string{api.RunDir + "/*", "/tmp/.computerd", "/tmp/.X*-lock", "/tmp/.X11-unix/X*"} {
 		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			_ = os.RemoveAll(path)
+		}
+	}
+}
+
+// removeBrowserDrafts clears the half-written files that a killed Chromium left in the profiles of the screens
+// that match. None of their browsers may be running.
+func removeBrowserDrafts(screens string) {
+	for _, folder := range []string{"", "*", "*/*"} {
+		paths, _ := filepath.Glob(filepath.Join(store.Path("browser"), "screen-"+screens, folder, ".org.chromium.*"))
 		for _, path := range paths {
 			_ = os.RemoveAll(path)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"os"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -108,6 +109,7 @@ func (d *daemon) closeScreen(t *task) {
 	defer t.State.opening.Unlock()
 	if s := t.State.screen.Swap(nil); s != nil {
 		s.Close()
+		removeBrowserDrafts(strconv.Itoa(s.Number))
 	}
 	d.sessions.Release(t)
 }
