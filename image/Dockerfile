@@ -73,4 +73,4 @@ ENV LANG=C.UTF-8
 USER computer
 WORKDIR /home/computer
 ENTRYPOINT ["tini", "--", "computerd", "serve"]
-LABEL computer-mcp.version="0.5.0"
+LABEL computer-mcp.version="0.6.0"

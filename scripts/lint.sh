@@ -12,7 +12,8 @@ lint_go() {
   local home
   home=${XDG_CACHE_HOME:-$HOME/.cache}/computer-mcp/golangci-lint-$golangci_version-$(go_version)
   [ -x "$home/bin/golangci-lint" ] || install_golangci "$home"
-  GOOS=linux "$home/bin/golangci-lint" run ./...
+  # Its cache holds absolute paths, so another checkout's would give findings in files that are gone.
+  GOLANGCI_LINT_CACHE=$home/cache-$(pwd | cksum | cut -d" " -f1) GOOS=linux "$home/bin/golangci-lint" run ./...
 }
 
 install_golangci() {

@@ -80,7 +80,7 @@ func (c *collector) visit(n *node, inside bool) {
 			found = c.label(n)
 		}
 	}
-	guessed := found.role == "" && !inside && n.tag != "label" && n.tag != "body" && n.tag != "html" && !n.tiny() && n.invitesClicks()
+	guessed := found.role == "" && !inside && n.invitesClicks()
 	if guessed {
 		found.role = "clickable"
 	}
@@ -98,6 +98,9 @@ func (c *collector) visit(n *node, inside bool) {
 }
 
 func (n *node) invitesClicks() bool {
+	if n.tiny() || n.tag == "label" || n.tag == "body" || n.tag == "html" {
+		return false
+	}
 	index, focusable := n.attr("tabindex")
 	return n.listens && n.parent != nil || n.get("draggable") == "true" || focusable && !strings.HasPrefix(index, "-") ||
 		n.cursor == "pointer" && n.parent.cursor != "pointer" && n.parent.display != ""
