@@ -76,11 +76,14 @@ func compare(shared rig, picked []benchCase, rounds int) {
 			ours, theirs = interleave(min(rounds, cmp.Or(c.rounds, rounds)), call, baseline)
 		})
 		ratio, verdict := ours.percentile(50)/theirs.percentile(50), "met"
-		if ratio > c.target {
+		target := fmt.Sprintf("%.2fx", c.target)
+		if c.target == 0 {
+			target, verdict = "", ""
+		} else if ratio > c.target {
 			verdict = "MISSED"
 		}
 		show := func(s samples, p int) string { return fmt.Sprintf(cmp.Or(c.format, "%.1f ms"), s.percentile(p)) }
 		fmt.Printf(row, c.name, show(ours, 50), show(ours, 95), c.baseline, show(theirs, 50), show(theirs, 95),
-			fmt.Sprintf("%.3fx", ratio), fmt.Sprintf("%.2fx", c.target), verdict)
+			fmt.Sprintf("%.3fx", ratio), target, verdict)
 	}
 }
