@@ -89,6 +89,8 @@ func TestAWebFormWithNoImages(t *testing.T) {
 
 	b.Shell("echo hi > ~/attached.txt")
 	b.do(b.on("click", `button "Attach"`)).Contains("file chooser", `button "Cancel"`)
+	// The chooser opens where it was last used, perhaps by another test.
+	b.do(b.on("click", `option "Home"`), args{"kind": "wait_for", "text": "attached.txt"})
 	b.read(args{"find": "attached.txt"})
 	b.do(b.on("click", `cell "attached.txt"`), b.on("click", `button "Select"`), args{"kind": "wait_for", "text": "Open File", "gone": true})
 	b.read(args{"find": "place"}).Contains("offscreen")
