@@ -58,7 +58,7 @@ func (p endpoint) client() (*client.Client, error) {
 	if helper == nil {
 		return client.NewClientWithOpts(append(options, client.WithHost(p.host))...)
 	}
-	c, err := client.NewClientWithOpts(append(options, client.WithHost(helper.Host), client.WithDialContext(helper.Dialer))...)
+	c, err := client.NewClientWithOpts(append(options, client.WithHost(helper.Host), client.WithDialContext(dialSSH(helper)))...)
 	transport.Proxy = nil // the helper's host name is a dummy
 	return c, err
 }

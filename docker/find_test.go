@@ -158,4 +158,15 @@ func TestSSHFailureIsPassedOn(t *testing.T) {
 	t.Setenv("PATH", filepath.Join(m.home, "bin"))
 	m.env["DOCKER_HOST"] = "ssh://me@far.invalid"
 	m.wantError("ssh://me@far.invalid", "refused:", "dial-stdio")
+
+	// A body that outgrows the pipe is sure to be written after ssh has closed it.
+	m.write("bin/ssh", "#!/bin/sh\nexec <&-\necho refused late >&2\nexit 255\n")
+	c := need(endpoint{host: m.env["DOCKER_HOST"]}.client())(t)
+	conn := need(c.Dialer()(t.Context()))(t)
+	defer func() { _ = conn.Close() }()
+	_, err := conn.Write(make([]byte, 4<<20))
+	if err == nil {
+		_, err = conn.Read(make([]byte, 1))
+	}
+	wantError(t, err, "refused late")
 }
