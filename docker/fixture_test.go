@@ -141,6 +141,11 @@ func (f *fixture) containers(ctx context.Context) []container.Summary {
 	return need(f.engine.ContainerList(ctx, container.ListOptions{All: true, Filters: f.own()}))(f)
 }
 
+func (f *fixture) images(ctx context.Context) []image.Summary {
+	f.Helper()
+	return need(f.engine.ImageList(ctx, image.ListOptions{Filters: f.own()}))(f)
+}
+
 func (f *fixture) own() filters.Args { return filters.NewArgs(filters.Arg("label", "test="+f.name)) }
 
 func (f *fixture) remove() {
@@ -152,7 +157,17 @@ func (f *fixture) remove() {
 		check(f, f.engine.NetworkRemove(ctx, n.ID))
 	}
 	check(f, f.engine.VolumeRemove(ctx, homeVolume(f.name), true))
-	for _, i := range need(f.engine.ImageList(ctx, image.ListOptions{Filters: f.own()}))(f) {
-		need(f.engine.ImageRemove(ctx, i.ID, image.RemoveOptions{Force: true, PruneChildren: true}))(f)
+	// A parent cannot go before its child, and the list has no order among images of the same second.
+	for images := f.images(ctx); len(images) > 0; {
+		var refused error
+		for _, i := range images {
+			_, err := f.engine.ImageRemove(ctx, i.ID, image.RemoveOptions{Force: true, PruneChildren: true})
+			refused = cmp.Or(refused, err)
+		}
+		left := f.images(ctx)
+		if len(left) == len(images) {
+			check(f, refused)
+		}
+		images = left
 	}
 }
