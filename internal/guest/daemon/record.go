@@ -52,7 +52,8 @@ func (d *daemon) record(c *call, tool string, in any) func(api.Reply, error) {
 			held = held || heldAtStart || handovers > handoversAtStart
 		}
 		call := timeline.Call{At: began, Millis: time.Since(began).Milliseconds(), Tool: tool, Failed: err != nil}
-		call.Summary, call.Arguments = describe(tool, in, reply.Typed)
+		summary, arguments := describe(tool, in, reply.Typed)
+		call.Summary, call.Arguments = summary, asJSON(arguments)
 		if c.recordedText != nil {
 			reply.Text = c.recordedText
 		}
@@ -98,7 +99,7 @@ func cut(text string, most int) string {
 }
 
 // describe returns a call in a few words, and its arguments with whatever may be a password masked.
-func describe(tool string, in any, typed map[int]string) (summary, arguments string) {
+func describe(tool string, in any, typed map[int]string) (summary string, arguments any) {
 	switch request := in.(type) {
 	case api.Act:
 		request.Actions, summary = describeActions(request.Actions, typed)
@@ -125,11 +126,15 @@ func describe(tool string, in any, typed map[int]string) (summary, arguments str
 	default:
 		summary = strings.ReplaceAll(strings.TrimPrefix(tool, "computer_"), "_", " ")
 	}
+	return cut(strings.Join(strings.Fields(cut(summary, 1000)), " "), 160), in
+}
+
+func asJSON(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(in)
-	return cut(strings.Join(strings.Fields(cut(summary, 1000)), " "), 160), strings.TrimSpace(text.String())
+	_ = encoder.Encode(value)
+	return strings.TrimSpace(text.String())
 }
 
 func describeActions(actions []api.Action, typed map[int]string) (masked []api.Action, summary string) {
