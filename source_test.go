@@ -61,8 +61,10 @@ func TestContextLeavesOutTests(t *testing.T) {
 }
 
 func TestImageCarriesTheVersion(t *testing.T) {
-	if label := `computer-mcp.version="` + version.Version + `"`; !strings.Contains(contextFiles(t)["image/Dockerfile"], label) {
-		t.Errorf("image/Dockerfile lacks LABEL %s", label)
+	for _, line := range []string{"ARG VERSION=" + version.Version, "LABEL computer-mcp.version=$VERSION", "LABEL computer-mcp.stage=$VERSION"} {
+		if !strings.Contains(contextFiles(t)["image/Dockerfile"], line+"\n") {
+			t.Errorf("image/Dockerfile lacks %s", line)
+		}
 	}
 }
 

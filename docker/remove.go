@@ -3,13 +3,10 @@ package docker
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
-	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/network"
 
 	"computer-mcp/internal/api"
@@ -55,21 +52,13 @@ func (c *Computer) Remove(ctx context.Context, home bool, allow func() error, do
 }
 
 // removeOutdatedImage keeps the current image, which takes minutes to build, and any that the user named.
-// The engine keeps one that another container uses.
 func (c *Computer) removeOutdatedImage(ctx context.Context, e *engine, b *box) bool {
-	ours := func(tag string) bool {
-		return strings.HasPrefix(strings.TrimPrefix(tag, "localhost/"), c.recipe.repository+":")
-	}
 	current, err := c.imageName()
-	if err != nil || !ours(b.Config.Image) || !e.newer(ctx, current, b) {
+	if err != nil || !c.recipe.made(b.Config.Image) || !e.newer(ctx, current, b) {
 		return false
 	}
 	old, err := e.ImageInspect(ctx, b.Image)
-	if err != nil || slices.ContainsFunc(old.RepoTags, func(tag string) bool { return !ours(tag) }) {
-		return false
-	}
-	_, err = e.ImageRemove(ctx, old.ID, image.RemoveOptions{PruneChildren: true})
-	return err == nil
+	return err == nil && c.recipe.made(old.RepoTags...) && e.dropImage(ctx, old.ID)
 }
 
 func (e *engine) removeHome(ctx context.Context, name string, done func(string)) error {

@@ -129,7 +129,7 @@ func (s *startup) promote(ctx context.Context, passed, old *box) error {
 	}
 	err := s.engine.ContainerRemove(ctx, old.ID, container.RemoveOptions{})
 	if err == nil {
-		s.engine.dropSuperseded(ctx, s.computer.recipe.repository, old, passed)
+		s.engine.dropSuperseded(ctx, s.computer.recipe, old, passed)
 	}
 	return s.outcome(ctx, old, "removing the old container "+s.name, err)
 }

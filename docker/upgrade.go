@@ -7,12 +7,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/docker/docker/api/types/build"
-	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/versions"
 
 	"computer-mcp/internal/version"
@@ -116,20 +114,4 @@ func (e *engine) renew(ctx context.Context, name string) error {
 		return e.failed(action, err)
 	}
 	return nil
-}
-
-// dropSuperseded removes the image of a replaced container, if we built it and no server of the new version
-// can ask for it. The engine keeps an image, and each layer, that a container or another image uses.
-func (e *engine) dropSuperseded(ctx context.Context, repository string, old, next *box) {
-	found, err := e.ImageInspect(ctx, old.Image)
-	if err != nil || old.origin().source == "" || old.Image == next.Image {
-		return
-	}
-	foreign := slices.ContainsFunc(found.RepoTags, func(tag string) bool {
-		// Podman puts a registry before the repository.
-		return !strings.HasPrefix(tag[strings.LastIndex(tag, "/")+1:], repository+":")
-	})
-	if len(found.RepoTags) == 0 || !foreign && versions.LessThan(old.version(), next.version()) {
-		_, _ = e.ImageRemove(ctx, old.Image, image.RemoveOptions{PruneChildren: true})
-	}
 }

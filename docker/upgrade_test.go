@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -114,6 +115,40 @@ func TestUpgradeMovesOnlyAStoppedComputerAndOnlyForward(t *testing.T) {
 		t.Error(notes)
 	}
 	f.wantOnly("0.0.10")
+}
+
+func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
+	f := newFixture(t)
+	release := func(version string) {
+		f.release(version)
+		f.dockerfile = fmt.Sprintf("FROM %s\nLABEL test=%q %[2]s.stage=%q\n", need(realImage())(f), f.name, version) + f.dockerfile
+	}
+	build := func(packages string) string {
+		f.values["PACKAGES"] = packages
+		return need(f.server().Prepare(t.Context(), false, nil))(t)
+	}
+	release("0.0.1")
+	f.start()
+	f.stop()
+	build("gimp")
+	named := build("sox")
+	check(t, f.engine.ImageTag(t.Context(), named, f.name+"-users:own"))
+	release("0.0.2")
+	sibling, current := build("gimp"), build("")
+	f.wantNotes(f.start(), "upgraded")
+
+	var left []string
+	for _, i := range f.images(t.Context()) {
+		if stage := i.Labels[f.name+".stage"]; stage != "" {
+			i.RepoTags = []string{"stage " + stage}
+		}
+		left = append(left, i.RepoTags...)
+	}
+	want := []string{current, sibling, named, f.name + "-users:own", "stage 0.0.2"}
+	slices.Sort(left)
+	if slices.Sort(want); !slices.Equal(left, want) {
+		t.Errorf("left %q, want %q", left, want)
+	}
 }
 
 func TestAnOlderServerBuildsNothing(t *testing.T) {

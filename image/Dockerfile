@@ -1,6 +1,7 @@
 # The computer's image. Written for the classic builder, with the layers that change least first.
 ARG BASE_IMAGE=debian:13-slim
 ARG GO_IMAGE=golang:1.26-trixie
+ARG VERSION=0.6.1
 
 FROM ${GO_IMAGE} AS daemon
 WORKDIR /src
@@ -16,6 +17,9 @@ RUN go build github.com/jezek/xgb/xtest github.com/jezek/xgb/shm github.com/jeze
       golang.org/x/text/encoding/unicode
 COPY . .
 RUN go build -ldflags="-s -w" -o /computerd ./cmd/computerd && sh image/go-notices.sh ./cmd/computerd >/notices.txt
+# An upgrade finds the stages of earlier versions by this label, and removes them.
+ARG VERSION
+LABEL computer-mcp.stage=$VERSION
 
 FROM ${BASE_IMAGE}
 # A new value takes Debian's current packages.
@@ -73,4 +77,5 @@ ENV LANG=C.UTF-8
 USER computer
 WORKDIR /home/computer
 ENTRYPOINT ["tini", "--", "computerd", "serve"]
-LABEL computer-mcp.version="0.6.0"
+ARG VERSION
+LABEL computer-mcp.version=$VERSION
