@@ -32,7 +32,7 @@ cross:
 	scripts/cross.sh
 
 # The tests of docker/ use the engine, which Go's test cache cannot see.
-unit:
+unit: image
 	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 10m $$(go list ./... | grep -v /e2e)
 
 e2e: image

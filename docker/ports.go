@@ -72,12 +72,12 @@ func rangeIsFree(ctx context.Context, base int) bool {
 
 // portIsFree tries several times, since another server may be trying the same port at this moment.
 func portIsFree(ctx context.Context, port int) bool {
-	for range 4 {
+	for range 10 {
 		if l, err := new(net.ListenConfig).Listen(ctx, "tcp4", net.JoinHostPort(loopback, strconv.Itoa(port))); err == nil {
 			_ = l.Close()
 			return true
 		}
-		time.Sleep(rand.N(10 * time.Millisecond))
+		time.Sleep(rand.N(30 * time.Millisecond))
 	}
 	return false
 }

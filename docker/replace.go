@@ -111,8 +111,15 @@ func (e *engine) probe(ctx context.Context, b *box) error {
 	if err == nil {
 		return nil
 	}
-	if now, failed := e.ContainerInspect(ctx, b.ID); failed == nil && !now.State.Running {
-		return fmt.Errorf("its daemon ended with code %d", now.State.ExitCode)
+	// The engine takes a moment to see a container end.
+	for ; ctx.Err() == nil; _ = sleep(ctx, racePause) {
+		now, failed := e.ContainerInspect(ctx, b.ID)
+		if failed != nil {
+			break
+		}
+		if !now.State.Running {
+			return fmt.Errorf("its daemon ended with code %d", now.State.ExitCode)
+		}
 	}
 	return fmt.Errorf("its daemon did not answer (%w)", err)
 }

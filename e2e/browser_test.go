@@ -114,8 +114,9 @@ func TestDevToolsExamplesWorkAndBridgesDoNotCross(t *testing.T) {
 
 	s.Shell("rm -f ~/Downloads/report*")
 	s.Act(downloadButton).Contains("Downloaded /home/computer/Downloads/report.csv")
-	s.Act(uploadButton).Contains("A file chooser is open")
-	wantTitle(t, s.Act(typing("/home/computer/Downloads/report.csv\n")), "report.csv a,b 1,2")
+	s.Act(uploadButton, waitFor("Open File")).Contains("A file chooser is open")
+	s.Act(typing("/home/computer/Downloads/report.csv\n"))
+	awaitTitle(s, "report.csv a,b 1,2")
 
 	s.MustCall("stop_chrome_devtools", nil).Contains("stopped")
 	s.MustCall("stop_chrome_devtools", nil).Contains("not running")

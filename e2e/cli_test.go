@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
@@ -135,9 +136,10 @@ func TestCommandsLeaveWhatIsNotOurs(t *testing.T) {
 func TestPackagesAreInstalled(t *testing.T) {
 	c := product.NewComputer(t)
 	c.Env = []string{"COMPUTER_MCP_PACKAGES=hello"}
+	image := statusOf(t, c).Image.Name
+	_ = exec.Command("docker", "rmi", image).Run() // an interrupted run may have left it
 	wantText(t, failingCommand(t, c, "setup", "--packages", "no-such-package"), "building the image failed", "no-such-package", "COMPUTER_MCP_PACKAGES")
 	wantText(t, command(t, c, "setup"), "building the image, step", "--packages=hello")
-	image := statusOf(t, c).Image.Name
 	t.Cleanup(func() {
 		command(t, c, "remove", "--force")
 		harness.Docker(t, "rmi", image)

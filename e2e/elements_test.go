@@ -88,7 +88,7 @@ func TestAWebFormWithNoImages(t *testing.T) {
 	b.do(b.on("type", `textbox "Card"`, "text", "4242"), b.on("click", `button "Use card"`))
 
 	b.Shell("echo hi > ~/attached.txt")
-	b.do(b.on("click", `button "Attach"`)).Contains("file chooser", `button "Cancel"`)
+	b.do(b.on("click", `button "Attach"`), waitFor("Cancel")).Contains("file chooser", `button "Cancel"`)
 	// The chooser opens where it was last used, perhaps by another test.
 	b.do(b.on("click", `option "Home"`), args{"kind": "wait_for", "text": "attached.txt"})
 	b.read(args{"find": "attached.txt"})
@@ -195,7 +195,8 @@ func TestAMessyPageCostsNoExtraCalls(t *testing.T) {
 	lacks(t, b.do(args{"kind": "wait_for", "text": "Sure?"}).Contains(`button "Yes"`).Text(), "covered")
 	b.read(args{"find": "effort"}).Contains("covered")
 	b.do(key("ctrl+f"), typing("bike")).Contains(`textbox "Find"`, "1 of 1")
-	b.do(key("escape"), key("ctrl+p"), args{"kind": "wait", "ms": 1000}).Contains("print dialog")
+	b.do(key("escape"), key("ctrl+p"))
+	harness.Eventually(t, "a note on the print dialog", func() bool { return strings.Contains(b.read(nil).Text(), "print dialog") })
 }
 
 func TestTextAndSearch(t *testing.T) {
@@ -212,6 +213,7 @@ func TestTextAndSearch(t *testing.T) {
 func TestHugeAndHungThingsGiveBoundedReplies(t *testing.T) {
 	b := newBlind(t)
 	b.Open("table.html?5500") // about 55,000 nodes
+	b.do(waitFor("Customer 5432"))
 	for _, request := range []args{{}, {"all": true}, {"what": "text"}, {"what": "text", "offset": 2000}} {
 		if text := b.read(request).Contains(" more ").Text(); len(text) > 30_000 {
 			t.Errorf("%v gives %d bytes", request, len(text))

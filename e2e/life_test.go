@@ -9,10 +9,10 @@ import (
 	"computer-mcp/e2e/harness"
 )
 
-func browse(t *testing.T, s *harness.Session) {
-	t.Helper()
+func browse(s *harness.Session) {
 	s.Shell("echo '<title>alive</title>' >~/page.html")
-	wantTitle(t, s.MustCall("open_path", args{"path": "~/page.html"}), "alive")
+	s.MustCall("open_path", args{"path": "~/page.html"})
+	awaitTitle(s, "alive")
 }
 
 func running(t *testing.T, c *harness.Computer) bool {
@@ -25,7 +25,7 @@ func TestTheBrowserWorksAfterAKillACrashAndARemake(t *testing.T) {
 	fresh := product.NewComputer(t)
 	own := fresh.NewServer(t)
 	s := own.NewSession(t)
-	browse(t, s)
+	browse(s)
 	for _, blow := range []func(){
 		func() { harness.Docker(t, "kill", fresh.Name) },
 		func() {
@@ -38,7 +38,7 @@ func TestTheBrowserWorksAfterAKillACrashAndARemake(t *testing.T) {
 		s.MustFail("list_files", nil, "restarted", "start_computer")
 		equal(t, "viewer link", next.Viewer, s.Viewer)
 		s = next
-		browse(t, s)
+		browse(s)
 	}
 }
 
@@ -123,7 +123,7 @@ func TestASessionSurvivesItsStreamItsScreenAndTheEngine(t *testing.T) {
 	s.Shell("pkill -9 -x 'Xvnc|Xtigervnc'")
 	s.Await("! pgrep -x 'Xvnc|Xtigervnc'")
 	s.Observe().Contains("screen had died")
-	browse(t, s)
+	browse(s)
 
 	engine.Cut()
 	s.MustFail("list_files", nil) // on the old stream, if its end has not been noticed

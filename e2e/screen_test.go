@@ -22,6 +22,13 @@ func wantTitle(t *testing.T, reply harness.Reply, title string) {
 	equal(t, "active window", reply.Observation().ActiveWindow, title+" - Chromium")
 }
 
+// awaitTitle is for a page that may outlast settling, as in a browser's first start on a busy machine.
+func awaitTitle(s *harness.Session, title string) {
+	s.Act(waitFor(title + " - Chromium"))
+}
+
+func waitFor(text string) args { return args{"kind": "wait_for", "text": text, "ms": 45_000} }
+
 func colourAt(img image.Image, x, y int) color.RGBA {
 	return color.RGBAModel.Convert(img.At(x, y)).(color.RGBA)
 }

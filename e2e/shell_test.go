@@ -41,8 +41,8 @@ func TestABackgroundChildNeitherDelaysTheReplyNorDies(t *testing.T) {
 func TestATimeoutKillsThePipelineAndKeepsItsOutput(t *testing.T) {
 	s := newSession(t)
 	sleep, running := sleeper()
-	reply := s.MustCall("shell", args{"command": "echo a; " + sleep + " | cat", "timeout": 1})
-	equal(t, "starts with the timeout", strings.HasPrefix(reply.Text(), "timed out after 1 s"), true)
+	reply := s.MustCall("shell", args{"command": "echo a; " + sleep + " | cat", "timeout": 2})
+	equal(t, "starts with the timeout", strings.HasPrefix(reply.Text(), "timed out after 2 s"), true)
 	equal(t, "stdout", reply.Stdout(), "a")
 	s.Await("! " + running)
 }

@@ -70,5 +70,6 @@ func TestALoginOutlastsUpgradesWhoseServersAreKilled(t *testing.T) {
 		equal(t, "the viewer's link", s.Viewer, first.Viewer)
 	}
 	c.ServeFixtures(t)
-	wantTitle(t, visit(s, "upgraded", "cookies"), "[login=1]")
+	visit(s, "upgraded", "cookies")
+	awaitTitle(s, "[login=1]")
 }

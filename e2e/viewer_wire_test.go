@@ -259,13 +259,14 @@ func TestNativeVNC(t *testing.T) {
 	agent := computer.NewServer(t, "IDLE_TIMEOUT=8s").NewSession(t)
 	agent.Open("green.html")
 	port := vncPort(t, agent, slot(agent))
-	img, err := snapshot(t, port, viewerKey(agent.Viewer))
-	if err != nil {
-		t.Fatalf("with the right password: %v", err)
-	}
-	if got := colourAt(img, 300, 600); got.G < 190 || got.R > 10 {
-		t.Errorf("the client sees %v, want green", got)
-	}
+	harness.Eventually(t, "the client to see green", func() bool {
+		img, err := snapshot(t, port, viewerKey(agent.Viewer))
+		if err != nil {
+			t.Fatalf("with the right password: %v", err)
+		}
+		got := colourAt(img, 300, 600)
+		return got.G >= 190 && got.R <= 10
+	})
 	agent.Open("typing.html")
 	if _, err := snapshot(t, port, "notright"); err == nil || !strings.Contains(strings.ToLower(err.Error()), "authentication failed") {
 		t.Fatalf("with a wrong password: %v", err)

@@ -14,7 +14,7 @@ import (
 
 const (
 	maxTitle   = 80
-	startTries = 4
+	startTries = 8
 )
 
 type startInput struct {

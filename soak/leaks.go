@@ -95,13 +95,18 @@ func (r *run) checkCycles() {
 		}
 		return r.usage(), host << 10
 	}
+	const heapLeeway = 2 << 20
 	first, firstHost := measure(5)
 	last, lastHost := measure(r.cycles)
+	// The daemon collects a session's memory after it has answered end_session.
+	for deadline := time.Now().Add(recovery); last.HeapBytes > first.HeapBytes+heapLeeway && time.Now().Before(deadline); last = r.usage() {
+		time.Sleep(time.Second)
+	}
 	for _, m := range []struct {
 		what                string
 		first, last, leeway int
 	}{
-		{"the daemon's heap", first.HeapBytes, last.HeapBytes, 2 << 20},
+		{"the daemon's heap", first.HeapBytes, last.HeapBytes, heapLeeway},
 		{"the daemon's resident memory", first.ResidentBytes, last.ResidentBytes, 12 << 20},
 		{"the server's resident memory", firstHost, lastHost, 12 << 20},
 	} {

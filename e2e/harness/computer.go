@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"computer-mcp/internal/api"
 )
@@ -94,11 +95,16 @@ func (c *Computer) ServeFixtures(t T) {
 // Page is the address, inside the computer, of a fixture such as "dense.html" or "slow?ms=800&then=dense.html".
 func Page(name string) string { return "http://" + fixtureAddress + "/" + name }
 
-// freePorts picks at random, since runs do not know of each other, and stays below the ephemeral range.
+var (
+	firstRange = random.IntN(1000) // runs do not know of each other
+	rangesUsed atomic.Int32
+)
+
+// freePorts stays below the ephemeral range, and leaves each computer room to move its ports.
 func freePorts(t T) int {
 	t.Helper()
 	for range 100 {
-		if base := 21000 + 20*random.IntN(550); portsAreFree(base) {
+		if base := 21000 + 100*((firstRange+int(rangesUsed.Add(1)))%110); portsAreFree(base) {
 			return base
 		}
 	}

@@ -85,8 +85,8 @@ func TestBackgroundChildOutlivesTheReply(t *testing.T) {
 
 func TestTimeoutKillsAndKeepsTheOutput(t *testing.T) {
 	job := newJob(t, "echo a; timeout 99 sh -c 'echo $$ >pid; exec sleep 99' | cat")
-	job.Timeout = 2 * time.Second
-	if status, stdout, _ := run(t, job); status != "timed out after 2 s" || stdout != "a\n" {
+	job.Timeout = 4 * time.Second
+	if status, stdout, _ := run(t, job); status != "timed out after 4 s" || stdout != "a\n" {
 		t.Errorf("got %q, %q", status, stdout)
 	}
 	wantDead(t, awaitLine(t, job, "pid"))

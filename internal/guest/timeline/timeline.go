@@ -113,8 +113,12 @@ func (r *Recorder) run() {
 }
 
 func (r *Recorder) takeStock() {
+	folders, _ := os.ReadDir(r.dir)
+	for _, folder := range folders {
+		_ = os.Remove(filepath.Join(r.dir, folder.Name(), "new"))
+		_ = os.Remove(filepath.Join(r.dir, folder.Name())) // only if that was all it held
+	}
 	for _, session := range r.Sessions() {
-		_ = os.Remove(filepath.Join(r.dir, session.ID, "new"))
 		for _, number := range r.numbers(session.ID) {
 			if info, err := os.Stat(r.callPath(session.ID, number)); err == nil {
 				r.add(stored{session.ID, number, info.Size(), info.ModTime()})
