@@ -115,8 +115,9 @@ func (r *Recorder) run() {
 func (r *Recorder) takeStock() {
 	folders, _ := os.ReadDir(r.dir)
 	for _, folder := range folders {
-		_ = os.Remove(filepath.Join(r.dir, folder.Name(), "new"))
-		_ = os.Remove(filepath.Join(r.dir, folder.Name())) // only if that was all it held
+		if dir := filepath.Join(r.dir, folder.Name()); os.Remove(filepath.Join(dir, "new")) == nil {
+			_ = os.Remove(dir) // if that was all it held
+		}
 	}
 	for _, session := range r.Sessions() {
 		for _, number := range r.numbers(session.ID) {
