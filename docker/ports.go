@@ -82,7 +82,19 @@ func portIsFree(ctx context.Context, port int) bool {
 	return false
 }
 
+// listening connects rather than binds, so that it cannot be in the way of another server's start.
+func listening(ctx context.Context, port int) bool {
+	// Windows takes seconds to refuse.
+	conn, err := (&net.Dialer{Timeout: 100 * time.Millisecond}).DialContext(ctx, "tcp4", net.JoinHostPort(loopback, strconv.Itoa(port)))
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err == nil
+}
+
+const addressInUse = "address already in use"
+
 // portTaken recognises the words of Docker, Docker Desktop and Podman.
 func portTaken(err error) bool {
-	return err != nil && mentions(err.Error(), "address already in use", "port is already allocated", "ports are not available")
+	return err != nil && mentions(err.Error(), addressInUse, "port is already allocated", "ports are not available")
 }

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	maxRaces  = 600
-	racePause = 50 * time.Millisecond
-	maxMoves  = 10
+	maxRaces   = 600
+	racePause  = 50 * time.Millisecond
+	maxMoves   = 10
+	portLinger = 5 * time.Second
 )
 
 // Start makes sure that the container runs: it makes a missing one, upgrades or starts a stopped one and
@@ -158,7 +159,10 @@ func (s *startup) resume(ctx context.Context, b *box) (running *box, err error) 
 	if err := b.checkSafe(s.name); err != nil {
 		return nil, errors.Join(err, s.setback)
 	}
-	switch err = s.launch(ctx, b); {
+	if err = s.checkViewerPort(ctx, b); err == nil {
+		err = s.launch(ctx, b)
+	}
+	switch {
 	case err == nil:
 		return b, nil
 	case errors.Is(err, errRaced):
@@ -168,6 +172,23 @@ func (s *startup) resume(ctx context.Context, b *box) (running *box, err error) 
 		return nil, s.remake(ctx, b)
 	}
 	return nil, fmt.Errorf("%w Failing that, %s", s.engine.failed("starting the container "+s.name, err), b.remakeAdvice())
+}
+
+// checkViewerPort fails as launch does if a program on this machine listens where the link would lead, which an
+// engine in a virtual machine may not notice. Such an engine also takes seconds to give up a stopped container's ports.
+func (s *startup) checkViewerPort(ctx context.Context, b *box) error {
+	for deadline := time.Now().Add(portLinger); s.engine.endpoint.local() && listening(ctx, b.portBase()); {
+		if s.overtaken(ctx, b, nil) || s.rivalled(ctx, b) {
+			return errRaced
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("port %d: %s", b.portBase(), addressInUse)
+		}
+		if err := sleep(ctx, 2*racePause); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // launch starts a stopped container. The error is the engine's own, or wraps errRaced.

@@ -111,10 +111,12 @@ func (c *Computer) surveyBox(ctx context.Context, e *engine, b *box, s *Status) 
 		s.Warnings = append(s.Warnings, b.checkRunning().Error())
 	}
 	if wanted, bad := c.origin(); bad == nil && s.Image != nil && c.mayBeNewer(b) {
-		// An image that is yet to be built, or differs only in PACKAGES, will be the newest of its version.
-		has := b.origin()
-		fresh := wanted.source != "" && (!s.Image.Present || wanted.source == has.source && wanted != has)
-		s.UpgradePending = fresh || e.newer(ctx, s.Image.Name, b)
+		// An image that is yet to be built will be the newest of its version.
+		s.UpgradePending = wanted.source != "" && !s.Image.Present || e.newer(ctx, s.Image.Name, b)
+		if has := b.origin(); !s.UpgradePending && wanted.source != "" && wanted.source == has.source && wanted != has {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("the computer has the packages %q, but %sPACKAGES asks for %q, whose image is older; "+
+				"to apply that, run `computer-mcp setup --rebuild`, and then `computer-mcp stop`", has.packages, settings.Prefix, wanted.packages))
+		}
 	}
 	info, err := e.Info(ctx)
 	if err != nil {

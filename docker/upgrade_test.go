@@ -162,26 +162,31 @@ func TestAnOlderServerBuildsNothing(t *testing.T) {
 	}
 }
 
-func TestPackagesAndRebuildsApplyAtTheNextStart(t *testing.T) {
+func TestPackagesApplyOnlyFromANewerImage(t *testing.T) {
 	f, _ := newStopped(t)
 	for _, change := range []struct {
 		packages string
 		rebuild  bool
-	}{{"gimp", false}, {"", false}, {"", true}, {"gimp", false}} {
+		want     string
+	}{{"gimp", false, "gimp"}, {"", false, "gimp"}, {"", true, ""}, {"gimp", false, ""}, {"sox", false, "sox"}} {
 		before := f.box()
 		f.values["PACKAGES"] = change.packages
 		if change.rebuild {
 			need(f.server().Prepare(t.Context(), true, nil))(t)
 		}
-		f.wantNotes(f.start(), "outside it is gone")
+		status, applies := f.server().Status(t.Context()), change.packages == change.want
+		if warned := strings.Contains(fmt.Sprint(status.Warnings), "setup --rebuild"); status.UpgradePending != applies || warned == applies {
+			t.Errorf("%+v: the status is %+v", change, status)
+		}
+		notes := f.start()
+		if replaced := f.box().ID != before.ID; replaced != applies || strings.Contains(notes, "outside it is gone") != applies {
+			t.Errorf("%+v: replaced is %v, with the notes %q", change, replaced, notes)
+		}
 		labels := f.box().Config.Labels
-		if packages, _, _ := strings.Cut(labels["inputs"], " "); packages != change.packages || labels[refreshLabel] < before.Config.Labels[refreshLabel] {
+		if packages, _, _ := strings.Cut(labels["inputs"], " "); packages != change.want || labels[refreshLabel] < before.Config.Labels[refreshLabel] {
 			t.Fatalf("%+v: got %v", change, labels)
 		}
 		f.stop()
-	}
-	if notes := f.start(); notes != "" {
-		t.Errorf("with no change: %s", notes)
 	}
 	f.wantOnly("0.0.1")
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -23,7 +24,12 @@ func TestPodman(t *testing.T) {
 	wantText(t, command(t, c, "logs"), "is ready")
 
 	command(t, c, "stop", "--force")
-	equal(t, "home after a stop", c.NewServer(t).NewSession(t).Shell("ls form.html"), "form.html")
+	// In its own network namespace, as in a virtual machine, the engine does not see this listener.
+	harness.Listen(t, "tcp", fmt.Sprint("127.0.0.1:", c.PortBase))
+	moved := c.NewServer(t).NewSession(t)
+	equal(t, "the link has left the taken port", moved.Viewer != s.Viewer, true)
+	wantViewerPage(t, moved.Viewer, podman.Beside()...)
+	equal(t, "home after a stop", moved.Shell("ls form.html"), "form.html")
 
 	command(t, c, "stop", "--force")
 	newer := "localhost/" + c.Name + ":newer"
