@@ -22,6 +22,7 @@ func TestEdit(t *testing.T) {
 		"all":             {"aaa a", "a", "aa", "aaaaaa aa", true},
 		"CRLF":            {"a\r\nb\r\nc\r\n", "a\nb", "1\n2\n3", "1\r\n2\r\n3\r\nc\r\n", false},
 		"CRLF given":      {"a\r\nb\r\n", "a\r\nb", "1\r\n2\n3", "1\r\n2\r\n3\r\n", false},
+		"CRLF for LF":     {"a\nb\n", "a\r\nb", "a\r\nc", "a\nc\n", false},
 		"CRLF last line":  {"a\r\nb", "b", "b\nc", "a\r\nb\r\nc", false},
 		"from a line end": {"a\r\nb", "\nb", "", "a", false},
 		"drop CRs":        {"a\r\nb\r\n", "\r", "", "a\nb\n", true},

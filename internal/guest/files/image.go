@@ -77,9 +77,6 @@ func (p Place) readImage(ctx context.Context, file *os.File, length int64, f *fo
 	}
 	content := func() *bufio.Reader { return bufio.NewReader(io.NewSectionReader(source, 0, length)) }
 
-	if f == formatWebP && animatedWebP(content()) {
-		return api.Reply{}, fmt.Errorf("%s is an animated WebP image; view it with open_path", file.Name())
-	}
 	header, err := f.header(content())
 	if err != nil {
 		return damaged(err)
@@ -100,14 +97,17 @@ func (p Place) readImage(ctx context.Context, file *os.File, length int64, f *fo
 			return api.Reply{}, ctx.Err()
 		}
 	}
-	img, err := f.decode(content())
+	decode, animated := f.decode, f == formatGIF && !singleFrame(content())
+	if f == formatWebP && animatedWebP(content()) {
+		decode, animated = func(r io.Reader) (image.Image, error) { return firstWebPFrame(r, size) }, true
+	}
+	img, err := decode(content())
 	if err != nil {
 		return damaged(err)
 	}
 
 	text := fmt.Sprintf("%s: %s image, ", file.Name(), f.name)
 	fitted := picture.Fit(size, p.MaxShortSide)
-	animated := f == formatGIF && !singleFrame(content())
 	if own != nil && fitted == size && !animated {
 		return api.Reply{Text: []string{text + dimensions(size)}, ImageType: f.mime, Image: own}, nil
 	}

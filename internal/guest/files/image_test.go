@@ -4,6 +4,7 @@ package files
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
@@ -99,8 +100,30 @@ func TestAnimations(t *testing.T) {
 	if img.Bounds().Dx() != 40 || !white(img, image.Pt(15, 15)) || white(img, image.Pt(25, 25)) || !strings.Contains(text, "first frame") {
 		t.Errorf("got %v, %q", img.Bounds(), text)
 	}
-	_, err := read(t, "RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00", 0, 0)
-	wantError(t, err, "animated WebP", "open_path")
+}
+
+// Both are by libwebp: 32 pixels a side, a first frame that is black from 16,16 but for its far corner, and a white second one.
+func TestAnimatedWebP(t *testing.T) {
+	for name, text := range map[string]string{
+		"lossless": "UklGRpIAAABXRUJQVlA4WAoAAAASAAAAHwAAHwAAQU5JTQYAAAD/////AABBTk1GNAAAAAgAAAgAAA8AAA8AAGQAAAJWUDhMHAAAAC8PwAMQDxAR8x9CQds2" +
+			"DITyR/t2IUT0fwL4jw5BTk1GKgAAAAAAAAAAAB8AAB8AAGQAAABWUDhMEQAAAC8fwAcAB9D//ve//4GI6H8AAA==",
+		"lossy": "UklGRsAAAABXRUJQVlA4WAoAAAASAAAAHwAAHwAAQU5JTQYAAAD/////AABBTk1GUAAAAAgAAAgAAA8AAA8AAGQAAAJBTFBIGAAAAAEPMP8REUJB2zYMhPJH" +
+			"+3YhRPR/AviPDlZQOCAYAAAAMAEAnQEqEAAQAAIANCWkAANwAP77/VAAQU5NRjwAAAAAAAAAAAAfAAAfAABkAAAAVlA4ICQAAAB0AgCdASogACAAPpFEnUqCgIAAASCWkAAD2joAAP74TQAAAAA=",
+	} {
+		data, err := base64.StdEncoding.DecodeString(text)
+		must(t, err)
+		img, text := shown(t, string(data), 0)
+		if !white(img, image.Pt(8, 8)) || white(img, image.Pt(20, 20)) || !white(img, image.Pt(30, 30)) || !strings.HasSuffix(text, "32x32, first frame only") {
+			t.Errorf("%s: got %v, %q", name, img.Bounds(), text)
+		}
+		for _, length := range []int{30, 60, 80} {
+			_, err = read(t, string(data[:length]), 0, 0)
+			wantError(t, err, "cannot be decoded")
+		}
+		data[52] = 200 // the frame's left edge
+		_, err = read(t, string(data), 0, 0)
+		wantError(t, err, "outside the picture")
+	}
 }
 
 func TestHeaderWithTooManyPixels(t *testing.T) {

@@ -4,6 +4,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,15 +22,27 @@ type Place struct {
 	MaxShortSide int
 }
 
-// Resolve makes a path absolute: ~ is home, and a relative path starts at the working folder.
+// Resolve makes a path absolute: ~ is home, and a relative path starts at the working folder. As for a
+// command, .. after a link leads to the parent of the link's target.
 func (p Place) Resolve(path string) string {
+	at := p.Cwd
 	switch {
 	case path == "~" || strings.HasPrefix(path, "~/"):
-		return filepath.Join(p.Home, path[1:])
+		at, path = p.Home, path[1:]
 	case filepath.IsAbs(path):
-		return filepath.Clean(path)
+		at = "/"
 	}
-	return filepath.Join(p.Cwd, path)
+	for {
+		before, after, up := strings.Cut("/"+path+"/", "/../")
+		if at = filepath.Join(at, before); !up {
+			return at
+		}
+		if _, err := os.Readlink(at); err == nil {
+			target, _ := filepath.EvalSymlinks(at)
+			at = cmp.Or(target, at)
+		}
+		at, path = filepath.Dir(at), strings.TrimRight(after, "/")
+	}
 }
 
 // Existing resolves a path that must exist. The information is that of a link's target.

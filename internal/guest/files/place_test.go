@@ -148,3 +148,18 @@ func TestListIsBounded(t *testing.T) {
 		t.Errorf("%d lines: %q ... %q", len(lines), lines[:3], lines[len(lines)-2:])
 	}
 }
+
+func TestDotsAfterALinkLeadWhereTheyDoForACommand(t *testing.T) {
+	p := newPlace(t)
+	app := filepath.Dir(filepath.Dir(put(t, p, "app/v2/main", "")))
+	must(t, os.Symlink(app+"/v2", p.Home+"/current"))
+	p.Cwd = p.Home + "/current"
+	for path, want := range map[string]string{
+		"../config": app + "/config", "~/current/..": app, "new/../../v2/./../x": app + "/x",
+		"new/../main": p.Cwd + "/main", "..main/": p.Cwd + "/..main", "/../..": "/",
+	} {
+		if got := p.Resolve(path); got != want {
+			t.Errorf("%s is %s, want %s", path, got, want)
+		}
+	}
+}

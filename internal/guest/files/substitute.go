@@ -22,6 +22,8 @@ func substitute(text string, request api.EditFile) (result, where string, err er
 		fresh = strings.ReplaceAll(withLF(fresh), "\n", "\r")
 	case strings.HasSuffix(old, "\r"): // half of a CRLF, which the view lacks
 		view, old = text, request.OldText
+	case old != request.OldText && view == text: // the caller is wrong about the line ends
+		fresh = withLF(fresh)
 	}
 	first := strings.Index(view, old)
 	if first < 0 {
