@@ -157,9 +157,25 @@ func TestEndingASessionLeavesNothingOfItsScreen(t *testing.T) {
 	equal(t, "leftovers", computer.Exec(t, leftovers), "")
 }
 
+func TestAScreensFirstClickIsHandled(t *testing.T) {
+	for range 5 {
+		s := newSession(t)
+		shown := s.Act(args{"kind": "click", "x": 400, "y": 300, "button": "right"}).Picture()
+		equal(t, "the menu shows", colourAt(shown, 430, 330) != colourAt(shown, 100, 100), true)
+		s.MustCall("end_session", nil)
+	}
+}
+
 func TestDesktopMenu(t *testing.T) {
 	s := newSession(t)
 	s.Act(args{"kind": "click", "x": 400, "y": 300, "button": "right"}, key("down"), key("down"), key("enter"))
 	terminal := regexp.MustCompile(`computer@|LXTerminal`)
 	harness.Eventually(t, "the terminal", func() bool { return terminal.MatchString(s.Observe().Observation().ActiveWindow) })
+}
+
+func TestAProgramCannotResizeTheScreen(t *testing.T) {
+	s := newSession(t)
+	before := s.Observe().Picture().Bounds()
+	wantText(t, s.Shell("curl -fsS "+harness.Page("resize?display=$DISPLAY")), "RANDR")
+	equal(t, "size", s.Observe().Picture().Bounds(), before)
 }

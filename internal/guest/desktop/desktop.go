@@ -63,8 +63,9 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	if err := os.MkdirAll(d.runtime(), 0o700); err != nil {
 		return err
 	}
+	// Without RANDR no program can change the size, on which captures and the agent's coordinates depend.
 	server, err := d.spawn("Xtigervnc", fmt.Sprintf(":%d", d.Number), "-displayfd", "1", "-noreset", "-nolisten", "tcp",
-		"-geometry", fmt.Sprintf("%dx%d", size.X, size.Y), "-depth", "24", "-dpi", "96", "-s", "0", "-extension", "GLX",
+		"-geometry", fmt.Sprintf("%dx%d", size.X, size.Y), "-depth", "24", "-dpi", "96", "-s", "0", "-extension", "GLX", "-extension", "RANDR",
 		"-desktop", fmt.Sprintf("Screen %d", d.Number), "-rfbport", "-1", "-rfbunixpath", d.VNCSocket(),
 		"-SecurityTypes", "None", "-AlwaysShared", "-AcceptSetDesktopSize=0", "-UseBlacklist=0",
 		"-SendPrimary=0", "-SetPrimary=0", "-FrameRate", "30")
@@ -89,7 +90,27 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	if d.Bus, err = dbus.Connect(d.busAddress()); err != nil {
 		return err
 	}
-	return errors.Join(portal.Serve(d.Bus), manager.ready(ctx))
+	if err := errors.Join(portal.Serve(d.Bus), manager.ready(ctx)); err != nil {
+		return err
+	}
+	return d.wakeManager(ctx)
+}
+
+// wakeManager asks until Openbox answers. It leaves the events that reach it while it starts unhandled until
+// another comes, so a first click or window would wait for that.
+func (d *Desktop) wakeManager(ctx context.Context) error {
+	for ctx.Err() == nil {
+		brief, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
+		answered := d.Display.AwaitManager(brief)
+		cancel()
+		if answered {
+			return nil
+		}
+		if err := d.Display.Sync(); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("openbox does not answer: %w", context.Cause(ctx))
 }
 
 // service is a child that writes to its standard output once it is ready.
