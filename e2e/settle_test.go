@@ -43,6 +43,15 @@ func TestFirstReplyShowsTheFinishedResult(t *testing.T) {
 	}
 }
 
+func TestAPollDoesNotHoldUpTheResultOrHideARequestToItsAddress(t *testing.T) {
+	s := newSession(t)
+	for _, query := range []string{"poll=news&case=post", "poll&case=immediate"} { // the second one's body varies
+		s.Open("settle.html?" + query)
+		harness.Eventually(t, "the page to poll", func() bool { return evaluate(s, "window.polled > 16") == "true" })
+		wantFinished(t, s.Act(click(300, 160)))
+	}
+}
+
 func TestOpeningWaitsForASlowPage(t *testing.T) {
 	s := newSession(t)
 	wantFinished(t, s.Open("slow?ms=1200&then=green.html"))

@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"hash/maphash"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,8 +15,9 @@ const (
 	// A response that has begun and then sends nothing for this long is a stream, or is not being read.
 	stalledAfter = 600 * time.Millisecond
 	// An address that is fetched this often, at most this far apart, with no input to explain it, is polled.
-	pollCount = 3
-	pollGap   = 3 * time.Second
+	pollCount  = 3
+	pollGap    = 3 * time.Second
+	pollBodies = 8
 )
 
 // network follows what pages load, while some batch of input is being watched.
@@ -33,13 +36,21 @@ type flight struct {
 }
 
 type poll struct {
-	count int
-	last  time.Time
+	count  int
+	last   time.Time
+	bodies []uint64 // hashes of the first few that differ
 }
+
+// explains tells the poll from another request to its address, as in GraphQL. If its body never repeats, that cannot be told.
+func (p poll) explains(body uint64) bool {
+	return p.count >= pollCount && (slices.Contains(p.bodies, body) || len(p.bodies) == min(p.count, pollBodies))
+}
+
+var bodySeed = maphash.MakeSeed()
 
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type string
-	Request                            struct{ URL string }
+	Request                            struct{ URL, PostData string }
 	Response                           struct{ MimeType string }
 	Frame                              struct{ ID, LoaderID string }
 }
@@ -89,18 +100,20 @@ func (n *network) polled(e networkEvent, now time.Time) bool {
 		return false
 	}
 	maps.DeleteFunc(n.polls, func(_ string, p poll) bool { return now.Sub(p.last) > pollGap })
-	address := e.Request.URL
+	address, body := e.Request.URL, maphash.String(bodySeed, e.Request.PostData)
 	p := n.polls[address]
 	if n.watchers == 0 && len(n.polls) < 200 {
-		p.count++
+		if p.count++; len(p.bodies) < pollBodies && !slices.Contains(p.bodies, body) {
+			p.bodies = append(p.bodies, body)
+		}
 	}
 	if p.count > 0 {
 		if n.polls == nil {
 			n.polls = map[string]poll{}
 		}
-		n.polls[address] = poll{count: p.count, last: now}
+		n.polls[address] = poll{count: p.count, last: now, bodies: p.bodies}
 	}
-	return p.count >= pollCount
+	return p.explains(body)
 }
 
 func (n *network) hear(e networkEvent, now time.Time) {

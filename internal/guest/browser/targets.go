@@ -127,7 +127,7 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 	b.targets[t.session] = t
 	if t.kind != "tab" {
 		b.conn.Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
-		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1})
+		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 16 << 10})
 	}
 	b.conn.Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
 	b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
