@@ -16,6 +16,7 @@ const (
 	// A run is steady once it has gone on for this long, and this many changes, with no input to explain it.
 	steadyTime    = 500 * time.Millisecond
 	steadyChanges = 3
+	spinnerTiles  = 36
 )
 
 type tile struct {
@@ -50,6 +51,15 @@ func (t *Tracker) Frame() (*picture.Frame, uint64) { return t.frame, t.version }
 
 // Changed returns when the screen last changed, other than by a caret or what was moving before Begin.
 func (t *Tracker) Changed() time.Time { return t.changed }
+
+// Affected returns the last time at which input may have had an effect: as Changed, but an area larger than
+// a spinner that moves anyway, such as a game or a video, can hide one.
+func (t *Tracker) Affected() time.Time {
+	if t.backgroundTiles > spinnerTiles && t.backgroundAt.After(t.changed) {
+		return t.backgroundAt
+	}
+	return t.changed
+}
 
 // Begin marks the start of a batch of input.
 func (t *Tracker) Begin(now time.Time) {

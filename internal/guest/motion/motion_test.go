@@ -94,6 +94,19 @@ func TestRepeatedResultsNeverBecomeBackground(t *testing.T) {
 	}
 }
 
+func TestOnlyLargeMotionCanHideAnEffect(t *testing.T) {
+	for area, want := range map[image.Rectangle]bool{spinner: false, image.Rect(0, 0, 330, 250): true} {
+		s := newScene()
+		s.flip(area, 20, frame)
+		s.act()
+		s.flip(area, 3, frame)
+		s.wantHeld(t, false)
+		if got := s.Affected().Equal(s.now); got != want {
+			t.Errorf("motion in %v counts as a possible effect: %v", area, got)
+		}
+	}
+}
+
 func TestAScrolledSpinnerBecomesBackgroundAgain(t *testing.T) {
 	s := newScene()
 	s.flip(spinner, 20, frame)

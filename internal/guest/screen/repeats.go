@@ -24,7 +24,7 @@ var errFutile = errors.New("refused: this same batch has run 3 times in a row an
 func (b *batch) checkRepeat(signature string) error {
 	r := &b.repeats
 	var changed time.Time
-	b.withTracker(func(t *motion.Tracker) { changed = t.Changed() })
+	b.withTracker(func(t *motion.Tracker) { changed = t.Affected() })
 	switch {
 	case signature == "" || signature != r.signature || changed.After(r.began):
 		r.futile = 0
