@@ -29,7 +29,7 @@ func TestRunawayCommandsLeaveTheComputerUsable(t *testing.T) {
 		name, command, want string
 		timeout             int
 	}{
-		{"fork bomb", "b() { b | b & }; b & exec sleep 600", "fork: retry", 10},
+		{"fork bomb", "sleep 0.5; b() { b | b & }; b & exec sleep 600", "fork: retry", 10},
 		{"memory hog", "tail /dev/zero; echo ended with $?", "ended with 137", 40},
 		{"memory hogs that come back", "for i in 1 2 3 4; do while :; do tail /dev/zero; done & done; wait", "timed out", 8},
 		{"shared memory hog", "cat /dev/zero >/dev/shm/hog; rm /dev/shm/hog", "No space left", 40},

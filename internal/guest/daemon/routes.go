@@ -78,6 +78,9 @@ func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle han
 			finish := d.record(c, string(op), r.Body)
 			defer func() { finish(reply, err) }()
 			reply, err = handle(ctx, c, r.Body)
+			if ctx.Err() != nil { // nobody may read this reply
+				return err
+			}
 			if number := c.State.unannounced.Swap(0); number != 0 {
 				r.Opened = &api.ScreenOpened{Screen: int(number), PageOpen: d.viewer.PageOpen()}
 			}
