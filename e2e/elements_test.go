@@ -210,6 +210,34 @@ func TestTextAndSearch(t *testing.T) {
 	b.do(b.on("click", `button "Edit"`)).Contains(`Page "edit 39"`)
 }
 
+func TestCodeBlocksLongControlsAndLongFilesAreNotMisread(t *testing.T) {
+	b := newBlind(t)
+	b.open("article.html")
+	b.read(args{"what": "text"}).Contains("```\ncd /tmp\n  ls\n```", "```\none\ntwo more\n```")
+	b.read(args{"find": "needle"}).Contains(`text "A late needle"`)
+
+	b.Shell("seq 50000 >long.txt")
+	b.do(args{"kind": "focus", "application": "editor", "uri": "long.txt"}, waitFor("20000"))
+	b.read(args{"what": "text", "find": "49999"}).Contains("No line holds", "use read_file")
+}
+
+func TestTextBehindADialogIsNotGone(t *testing.T) {
+	b := newBlind(t)
+	b.open("article.html")
+	gone := args{"kind": "wait_for", "text": "Saving", "gone": true, "ms": 500}
+	b.MustFail("computer_act", actions(b.on("click", `button "Go"`), waitFor("Overwrite?"), gone, key("enter")), "ran 2 of 4", "may still be there", "dialog")
+	gone["ms"] = 45_000
+	b.do(key("enter"), gone)
+}
+
+func TestSelectGoesByTheDropDownsPresentState(t *testing.T) {
+	b := newBlind(t)
+	b.open("order.html")
+	b.do(b.on("click", `combobox "Size"`), b.on("select", `combobox "Size"`, "text", "Large")).Contains(`value="Large"`)
+	b.do(b.on("click", `combobox "Size"`)).Contains("expanded")
+	b.do(b.on("click", `combobox "Size"`), b.on("select", `combobox "Size"`, "text", "Small")).Contains(`value="Small"`)
+}
+
 func TestHugeAndHungThingsGiveBoundedReplies(t *testing.T) {
 	b := newBlind(t)
 	b.Open("table.html?5500") // about 55,000 nodes

@@ -24,7 +24,7 @@ var roleWords = map[string]string{
 const (
 	valueLength   = 300
 	terminalLines = 40
-	textLength    = 200_000
+	cutNote       = "The window is too large or slow to read whole; scroll and read again for more."
 )
 
 func isLabel(role string) bool { return role == "label" || role == "static" || role == "statusbar" }
@@ -57,7 +57,7 @@ func list(ctx context.Context, trees []*node, q elements.Query, w *walker) eleme
 		l.visit(ctx, tree, nil, place{clip: everywhere, inPopup: i > 0})
 	}
 	if w.cut.Load() {
-		l.Notes = append(l.Notes, "The window is too large or slow to read whole; scroll and read again for more.")
+		l.Notes = append(l.Notes, cutNote)
 	}
 	return l.Listing
 }
@@ -182,41 +182,4 @@ func labelBeside(n *node, siblings []*node) (name string) {
 		}
 	}
 	return strings.TrimSuffix(elements.Tidy(name), ":")
-}
-
-// Text returns what can be read in the application's window, with a table's rows as Markdown.
-func (a *App) Text(ctx context.Context) (string, error) {
-	trees, err := a.trees(ctx, &walker{wide: true})
-	ctx, cancel := context.WithTimeout(ctx, walkLimit)
-	defer cancel()
-	var lines []string
-	for _, tree := range trees {
-		tree.walk(func(n *node) bool {
-			switch role := roleWords[n.role]; {
-			case n.role == "table" || n.role == "tree table":
-				lines = append(lines, n.markdown(ctx)...)
-				return false
-			case role == "terminal" || role == "textbox" && n.role != "password text":
-				lines = append(lines, strings.TrimRight(n.text(ctx, textLength, role == "terminal"), "\n "))
-			case n != tree && (isLabel(n.role) || role != "" && role != "menu"):
-				lines = append(lines, n.name)
-			}
-			return true
-		})
-	}
-	return strings.Join(slices.Compact(slices.DeleteFunc(lines, func(line string) bool { return line == "" })), "\n"), err
-}
-
-func (n *node) markdown(ctx context.Context) (rows []string) {
-	columns := max(1, int(property[int32](ctx, n.object, "Table", "NColumns")))
-	for row := range slices.Chunk(n.children, columns) {
-		var cells []string
-		for _, cell := range row {
-			cells = append(cells, cell.innerName())
-		}
-		if rows = append(rows, "| "+strings.Join(cells, " | ")+" |"); len(rows) == 1 {
-			rows = append(rows, strings.Repeat("| --- ", len(cells))+"|")
-		}
-	}
-	return rows
 }

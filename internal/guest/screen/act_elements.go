@@ -136,18 +136,16 @@ func (b *batch) chooseByKeys(ctx context.Context, k elements.Known, state *web.D
 
 // chooseByClick opens a drop-down of the page's or application's own making, and clicks the option.
 func (b *batch) chooseByClick(ctx context.Context, k elements.Known, text string) (err error) {
-	options := func() []elements.Element {
+	listed := func() []elements.Element {
 		found, _ := b.list(ctx, b.front(ctx), elements.Query{All: true})
-		return slices.DeleteFunc(found.Elements, func(e elements.Element) bool {
-			return !strings.HasPrefix(e.Role, "menuitem") && !slices.Contains([]string{"option", "treeitem"}, e.Role)
-		})
+		return found.Elements
 	}
 	// What was there before the drop-down opened belongs to other lists.
 	var others []elements.Element
 	if k.Role == "listbox" {
 		err = b.aimAt(ctx, k)
-	} else if !slices.Contains(k.States, "expanded") {
-		others = options()
+	} else if now := listed(); !isExpanded(now, k.Node) {
+		others = now
 		err = b.clickOn(ctx, k)
 	}
 	if err != nil {
@@ -155,8 +153,8 @@ func (b *batch) chooseByClick(ctx context.Context, k elements.Known, text string
 	}
 	var chosen elements.Element
 	poll(ctx, 2*time.Second, func() bool {
-		offered := slices.DeleteFunc(options(), func(e elements.Element) bool {
-			return slices.ContainsFunc(others, func(other elements.Element) bool { return other.Node.Key() == e.Node.Key() }) ||
+		offered := slices.DeleteFunc(listed(), func(e elements.Element) bool {
+			return !isOption(e) || slices.ContainsFunc(others, func(other elements.Element) bool { return other.Node.Key() == e.Node.Key() }) ||
 				k.Role == "listbox" && e.List != k.Node.Key()
 		})
 		names := make([]string, len(offered))
@@ -173,4 +171,14 @@ func (b *batch) chooseByClick(ctx context.Context, k elements.Known, text string
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	return b.clickOn(ctx, b.refs.Name([]elements.Element{chosen}, k.Window)[0])
+}
+
+func isOption(e elements.Element) bool {
+	return strings.HasPrefix(e.Role, "menuitem") || e.Role == "option" || e.Role == "treeitem"
+}
+
+func isExpanded(listed []elements.Element, node elements.Node) bool {
+	return slices.ContainsFunc(listed, func(e elements.Element) bool {
+		return e.Node.Key() == node.Key() && slices.Contains(e.States, "expanded")
+	})
 }

@@ -25,11 +25,14 @@ func (planner) waitFor(a api.Action) (step, error) {
 		for {
 			began := time.Now()
 			present, err := b.shows(ctx, elements.Query{Find: a.Text})
-			if err == nil && present != a.Gone {
+			if present && !a.Gone || !present && a.Gone && err == nil {
 				return nil
 			}
 			if time.Now().After(deadline) {
-				cause := map[bool]string{false: "did not appear", true: "is still there"}[a.Gone]
+				cause := "did not appear"
+				if a.Gone {
+					cause = map[bool]string{true: "is still there", false: "may still be there"}[present]
+				}
 				return errors.Join(fmt.Errorf("timed out: %.80q %s after %d ms in %q; computer_read shows what is there",
 					a.Text, cause, ms, elements.Shorten(b.front(ctx).title(), 80)), err)
 			}
@@ -41,7 +44,7 @@ func (planner) waitFor(a api.Action) (step, error) {
 	}}, err
 }
 
-// shows reports whether text is in a window's title or in what is in front.
+// shows reports whether text is in a window's title or in what is in front. An error says what could not be read.
 func (s *Screen) shows(ctx context.Context, q elements.Query) (bool, error) {
 	f := s.front(ctx)
 	texts := []string{f.title()}
@@ -60,11 +63,13 @@ func (s *Screen) shows(ctx context.Context, q elements.Query) (bool, error) {
 			text, err = p.PlainText(ctx)
 		}
 	case f.tab == nil:
-		if text, err = s.nativeText(ctx, f); errors.Is(err, native.ErrUnreadable) {
+		if text, _, err = s.nativeText(ctx, f); errors.Is(err, native.ErrUnreadable) {
 			err = nil
 		}
 	case f.tab.Dialog != nil:
-		text = f.tab.Dialog.Message
+		text, err = f.tab.Dialog.Message, errors.New("the page cannot be read while its dialog is open")
+	default:
+		err = errors.New("the tab has crashed")
 	}
 	return q.Matches(append(texts, text)...), err
 }

@@ -165,7 +165,7 @@ func (s *Screen) readText(ctx context.Context, f front, request api.Read) ([]str
 		}
 	case f.tab == nil:
 		var err error
-		if text, err = s.nativeText(ctx, f); err != nil {
+		if text, notes, err = s.nativeText(ctx, f); err != nil {
 			return nil, err
 		}
 	}
@@ -176,10 +176,10 @@ func (s *Screen) readText(ctx context.Context, f front, request api.Read) ([]str
 	return slices.Concat([]string{s.heading(f), ""}, pageOfText(text, request), notes), nil
 }
 
-func (s *Screen) nativeText(ctx context.Context, f front) (string, error) {
+func (s *Screen) nativeText(ctx context.Context, f front) (text string, notes []string, err error) {
 	app, err := s.native.Find(ctx, f.window)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	return app.Text(ctx)
 }

@@ -75,7 +75,8 @@ func withTexts(root *node, controls []control, q elements.Query) (all []control)
 	var visit func(n *node, named bool)
 	visit = func(n *node, named bool) {
 		if c, ok := byNode[n]; ok {
-			all, named = append(all, c), !isDialog(c.role)
+			// Only the start of a long text names its control.
+			all, named = append(all, c), !isDialog(c.role) && q.Matches(c.innerText())
 		} else if n.tag == "#text" && !n.tiny() && !named && q.Matches(n.text) {
 			all = append(all, control{node: n, role: "text"})
 		}

@@ -54,9 +54,16 @@ type writer struct {
 
 func (w *writer) atLineStart() bool { return w.Len() == 0 || strings.HasSuffix(w.String(), "\n") }
 
-func (w *writer) newLine() {
-	if !w.atLineStart() && !strings.HasSuffix(w.String(), "- ") {
+func (w *writer) endLine() {
+	if !w.atLineStart() {
 		w.WriteByte('\n')
+	}
+}
+
+// newLine keeps a list item's first block beside its dash.
+func (w *writer) newLine() {
+	if !strings.HasSuffix(w.String(), "- ") {
+		w.endLine()
 	}
 }
 
@@ -103,18 +110,12 @@ func (w *writer) structure(n *node) bool {
 		w.WriteString(strings.Repeat("  ", w.depth) + "- ")
 		w.depth++
 		w.children(n)
-		if w.depth--; !w.atLineStart() {
-			w.WriteByte('\n')
-		}
+		w.depth--
+		w.endLine()
 	case n.tag == "pre":
 		w.WriteString("```\n")
-		n.walk(func(below *node) bool {
-			if below.tag == "#text" && below.shown {
-				w.WriteString(below.text)
-			}
-			return true
-		})
-		w.newLine()
+		w.verbatim(n)
+		w.endLine()
 		w.WriteString("```\n")
 	case n.tag == "table" || slices.Contains([]string{"table", "grid"}, n.get("role")):
 		return w.table(n)
@@ -122,6 +123,25 @@ func (w *writer) structure(n *node) bool {
 		return false
 	}
 	return true
+}
+
+// verbatim keeps spacing. Highlighters end lines with br, or give each a block.
+func (w *writer) verbatim(n *node) {
+	if n.isBlock() {
+		w.endLine()
+	}
+	switch {
+	case n.tag == "#text" && n.shown:
+		w.WriteString(n.text)
+	case n.tag == "br" && n.shown:
+		w.WriteByte('\n')
+	}
+	for _, child := range n.children {
+		w.verbatim(child)
+	}
+	if n.isBlock() {
+		w.endLine()
+	}
 }
 
 // phrase writes a node that is part of a line, and reports whether it was one.
