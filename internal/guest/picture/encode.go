@@ -1,8 +1,8 @@
 package picture
 
 import (
-	"bytes"
-	"image/jpeg"
+	"runtime"
+	"sync"
 )
 
 const (
@@ -16,12 +16,20 @@ func Encode(f *Frame) (data []byte, mime string) {
 	if data, ok := encodePNG(f, maxPNG); ok {
 		return data, "image/png"
 	}
-	img := f.rgba(f.Bounds())
 	for quality := 85; ; quality -= 20 {
-		var out bytes.Buffer
-		_ = jpeg.Encode(&out, img, &jpeg.Options{Quality: quality}) // a buffer takes every write
-		if out.Len() <= MaxBytes || quality < 20 {
-			return out.Bytes(), "image/jpeg"
+		if data := encodeJPEG(f, quality); len(data) <= MaxBytes || quality < 20 {
+			return data, "image/jpeg"
 		}
 	}
+}
+
+// stripeCount is how many parts of a picture are worked on at once.
+func stripeCount() int { return min(runtime.GOMAXPROCS(0), 4) }
+
+func sideBySide(count int, work func(i int)) {
+	var wg sync.WaitGroup
+	for i := range count {
+		wg.Go(func() { work(i) })
+	}
+	wg.Wait()
 }

@@ -7,6 +7,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 )
 
@@ -35,6 +36,32 @@ func TestNoiseBecomesABoundedJPEG(t *testing.T) {
 	data, mime := Encode(noise(image.Pt(1400, 820), 0))
 	if _, err := jpeg.Decode(bytes.NewReader(data)); err != nil || mime != "image/jpeg" || len(data) > MaxBytes {
 		t.Fatalf("%d bytes of %s: %v", len(data), mime, err)
+	}
+}
+
+func TestStripesGiveTheSamePixelsAsOnePiece(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	random := rand.New(rand.NewPCG(3, 4))
+	decoded := func(data []byte) *Frame {
+		img, err := jpeg.Decode(bytes.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return FromImage(img, img.Bounds().Size())
+	}
+	for i := range 40 {
+		runtime.GOMAXPROCS(1 + i%4)
+		f := noise(image.Pt(1+random.IntN(5*i+1), 1+random.IntN(5*i+1)), byte(i))
+		var whole bytes.Buffer
+		if err := jpeg.Encode(&whole, f.rgba(f.Bounds()), &jpeg.Options{Quality: 85}); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := decoded(encodeJPEG(f, 85)), decoded(whole.Bytes()); got.Size != f.Size || !bytes.Equal(got.Pix, want.Pix) {
+			t.Fatalf("a JPEG of %v decodes to other pixels", f.Size)
+		}
+		if size := f.Size.Mul(2).Div(3); size.X*size.Y > 0 && !bytes.Equal(f.Shrink(size).Pix, FromImage(f.rgba(f.Bounds()), size).Pix) {
+			t.Fatalf("%v shrinks to other pixels", f.Size)
+		}
 	}
 }
 

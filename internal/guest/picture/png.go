@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"hash/crc32"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -16,16 +15,16 @@ import (
 // side. Each stripe ends on a byte boundary, so together they are one deflate stream. It gives up as soon
 // as the output passes the limit.
 func encodePNG(f *Frame, limit int) ([]byte, bool) {
-	stripes := make([]*stripe, min(runtime.GOMAXPROCS(0), 4, f.Size.Y))
+	stripes := make([]*stripe, min(stripeCount(), f.Size.Y))
 	var budget atomic.Int64
 	budget.Store(int64(limit - pngOverhead))
-	var wg sync.WaitGroup
 	for i := range stripes {
 		stripes[i] = stripePool.Get().(*stripe)
 		defer stripePool.Put(stripes[i])
-		wg.Go(func() { stripes[i].compress(f, i*f.Size.Y/len(stripes), (i+1)*f.Size.Y/len(stripes), &budget) })
 	}
-	wg.Wait()
+	sideBySide(len(stripes), func(i int) {
+		stripes[i].compress(f, i*f.Size.Y/len(stripes), (i+1)*f.Size.Y/len(stripes), &budget)
+	})
 	if budget.Load() < 0 {
 		return nil, false
 	}

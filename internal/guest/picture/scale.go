@@ -13,7 +13,9 @@ func (f *Frame) Shrink(size image.Point) *Frame {
 	if size == f.Size {
 		return f
 	}
-	return shrink(f.Size, size, f.row)
+	out, count := NewFrame(size), stripeCount()
+	sideBySide(count, func(i int) { out.shrinkRows(i*size.Y/count, (i+1)*size.Y/count, f.Size, f.row) })
+	return out
 }
 
 // Zoom returns a part of the frame, resampled to the size.
@@ -28,12 +30,14 @@ func (f *Frame) Zoom(part image.Rectangle, size image.Point) *Frame {
 func FromImage(img image.Image, size image.Point) *Frame {
 	bounds := img.Bounds()
 	line := image.NewRGBA(image.Rect(0, 0, bounds.Dx(), 1))
-	return shrink(bounds.Size(), size, func(y int) []byte {
+	out := NewFrame(size)
+	out.shrinkRows(0, size.Y, bounds.Size(), func(y int) []byte {
 		draw.Draw(line, line.Rect, image.White, image.Point{}, draw.Src)
 		draw.Draw(line, line.Rect, img, bounds.Min.Add(image.Pt(0, y)), draw.Over)
 		swapRedBlue(line.Pix, line.Pix)
 		return line.Pix
 	})
+	return out
 }
 
 // cover is the run of source pixels under one output pixel. Its weights add up to 1 << weightBits.
@@ -59,16 +63,16 @@ func covers(from, to int) []cover {
 	return all
 }
 
-// shrink averages by area, which keeps thin strokes visible. The three channels of a pixel are summed
-// at once, in 21-bit lanes of one word; x/image's scalers take ten times as long on a 4K screen.
-func shrink(from, to image.Point, row func(y int) []byte) *Frame {
+// shrinkRows fills rows from a larger picture. It averages by area, which keeps thin strokes visible. The three channels
+// of a pixel are summed at once, in 21-bit lanes of one word; x/image's scalers take ten times as long on a 4K screen.
+func (f *Frame) shrinkRows(top, bottom int, from image.Point, row func(y int) []byte) {
 	const (
 		lanes = 1 | 1<<21 | 1<<42
 		half  = lanes << (weightBits - 1)
 	)
-	out, columns := NewFrame(to), covers(from.X, to.X)
+	columns := covers(from.X, f.Size.X)
 	sums := make([]uint64, from.X)
-	for y, rows := range covers(from.Y, to.Y) {
+	for y, rows := range covers(from.Y, f.Size.Y)[top:bottom] {
 		clear(sums)
 		for i, weight := range rows.weights {
 			src := row(rows.first + i)
@@ -77,7 +81,7 @@ func shrink(from, to image.Point, row func(y int) []byte) *Frame {
 				sums[x] += weight * (p&0xff | p&0xff00<<13 | p&0xff0000<<26)
 			}
 		}
-		dst := out.row(y)
+		dst := f.row(top + y)
 		for x, column := range columns {
 			sum := uint64(half)
 			for i, weight := range column.weights {
@@ -87,5 +91,4 @@ func shrink(from, to image.Point, row func(y int) []byte) *Frame {
 			binary.LittleEndian.PutUint32(dst[4*x:], uint32(sum&0xff|sum>>13&0xff00|sum>>26&0xff0000))
 		}
 	}
-	return out
 }
