@@ -66,13 +66,9 @@ func (s *stripe) compress(f *Frame, top, bottom int, budget *atomic.Int64) {
 		return budget.Add(int64(-grown)) >= 0
 	}
 	width := 1 + 3*f.Size.X
-	line := make([]byte, width+1) // a pixel is stored as four bytes, of which the next one overwrites the last
+	line := make([]byte, width+2)
 	for y := top; y < bottom && spend(); y++ {
-		src, dst := f.row(y), line[1:]
-		for len(src) >= 4 && len(dst) >= 4 {
-			binary.BigEndian.PutUint32(dst, binary.LittleEndian.Uint32(src)<<8)
-			src, dst = src[4:], dst[3:]
-		}
+		packRGB(line[1:], f.row(y))
 		_, _ = sum.Write(line[:width])
 		_, _ = s.deflate.Write(line[:width])
 	}
@@ -83,6 +79,23 @@ func (s *stripe) compress(f *Frame, top, bottom int, budget *atomic.Int64) {
 	}
 	spend()
 	s.sum, s.length = sum.Sum32(), width*(bottom-top)
+}
+
+// packRGB writes three bytes for each pixel, and may spoil the two bytes after them.
+func packRGB(dst, src []byte) {
+	pair := func(dst, src []byte) {
+		two := binary.LittleEndian.Uint64(src)
+		binary.BigEndian.PutUint64(dst, two<<40|two>>16&0xffffff0000)
+	}
+	for ; len(src) >= 32 && len(dst) >= 26; src, dst = src[32:], dst[24:] {
+		pair(dst, src)
+		pair(dst[6:], src[8:])
+		pair(dst[12:], src[16:])
+		pair(dst[18:], src[24:])
+	}
+	for ; len(src) >= 4; src, dst = src[4:], dst[3:] {
+		dst[0], dst[1], dst[2] = src[2], src[1], src[0]
+	}
 }
 
 // joinAdler returns the Adler-32 of two byte strings in a row, from their sums and the second's length.

@@ -26,6 +26,13 @@ func (s *Screen) front(ctx context.Context) front {
 	return f
 }
 
+// frontMeanwhile lets the browser's answer be awaited while a screenshot is taken.
+func (s *Screen) frontMeanwhile(ctx context.Context) <-chan front {
+	found := make(chan front, 1)
+	go func() { found <- s.front(ctx) }()
+	return found
+}
+
 // showsTabs tells a browser's page windows from its file choosers and other dialogs.
 func showsTabs(b *browser.Browser, w display.Window) bool {
 	return w.PID == b.PID() && (w.Role == "browser" || w.Role == "pop-up")

@@ -56,6 +56,7 @@ func (s *Screen) ObserveSettled(ctx context.Context, _ api.None, _ files.Place) 
 // observe takes a screenshot. The notes go into its status line.
 func (s *Screen) observe(ctx context.Context, force bool, notes []string) (api.Reply, error) {
 	var reply api.Reply
+	front := s.frontMeanwhile(ctx)
 	err := s.sample(func() {
 		frame, version := s.tracker.Frame()
 		if !force && s.shown.frame != nil && (version == s.shown.version || s.tracker.Shows(s.shown.frame, s.shown.at)) {
@@ -75,7 +76,7 @@ func (s *Screen) observe(ctx context.Context, force bool, notes []string) (api.R
 	if reply.Image == nil {
 		status = fmt.Sprintf("Screen %d is unchanged since your last image, so none is sent; computer_observe with force: true brings one.", s.Number)
 	}
-	reply, err = s.describe(ctx, reply, append([]string{status}, notes...))
+	reply, err = s.describe(ctx, <-front, reply, append([]string{status}, notes...))
 	if err != nil {
 		// The agent will not see this image.
 		s.pixels.Lock()
@@ -102,15 +103,14 @@ func (s *Screen) observeRegion(ctx context.Context, r api.Region) (api.Reply, er
 	if err != nil {
 		return reply, err
 	}
-	return s.describe(ctx, reply, []string{fmt.Sprintf(
+	return s.describe(ctx, s.front(ctx), reply, []string{fmt.Sprintf(
 		"Screen %d, the region %dx%d at (%d,%d), enlarged to %dx%d for reading. Actions still use the whole screen's coordinates.",
 		s.Number, area.Dx(), area.Dy(), area.Min.X, area.Min.Y, size.X, size.Y)})
 }
 
 // describe adds an observation's text: the status line, then the facts as JSON.
-func (s *Screen) describe(ctx context.Context, reply api.Reply, status []string) (api.Reply, error) {
+func (s *Screen) describe(ctx context.Context, front front, reply api.Reply, status []string) (api.Reply, error) {
 	cursor, _, err := s.Display.Pointer()
-	front := s.front(ctx)
 	if err := cmp.Or(context.Cause(ctx), err); err != nil {
 		return api.Reply{}, err
 	}
