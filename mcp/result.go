@@ -21,6 +21,12 @@ const (
 	worstEscape = len(`\u0000`)
 )
 
+// rawImage has encoding/json write the base64, which it would otherwise search for characters to escape.
+type rawImage struct {
+	mcpgo.ImageContent
+	Data []byte `json:"data"`
+}
+
 // result builds every tool result. The note on ignored arguments comes last, so that the blocks before it
 // keep their fixed places.
 func result(reply api.Reply, err error, ignored []string) *mcpgo.CallToolResult {
@@ -29,21 +35,21 @@ func result(reply api.Reply, err error, ignored []string) *mcpgo.CallToolResult 
 	}
 	// Model APIs reject an empty text block.
 	blocks := slices.DeleteFunc(slices.Clone(reply.Text), func(text string) bool { return text == "" })
-	image := base64.StdEncoding.EncodeToString(reply.Image)
-	if len(image) > maxImage {
-		image = ""
+	imageSize := base64.StdEncoding.EncodedLen(len(reply.Image))
+	if imageSize > maxImage {
+		imageSize = 0
 		blocks = append(blocks, "The image is too large to send. Make a smaller copy with shell, and read that.")
 	}
-	if len(blocks) == 0 && image == "" {
+	if len(blocks) == 0 && imageSize == 0 {
 		blocks = []string{"(empty)"}
 	}
 
 	out := &mcpgo.CallToolResult{IsError: err != nil}
 	for _, text := range blocks {
-		out.Content = append(out.Content, mcpgo.NewTextContent(fit(text, (maxContent-len(image))/len(blocks))))
+		out.Content = append(out.Content, mcpgo.NewTextContent(fit(text, (maxContent-imageSize)/len(blocks))))
 	}
-	if image != "" {
-		out.Content = append(out.Content, mcpgo.NewImageContent(image, reply.ImageType))
+	if imageSize > 0 {
+		out.Content = append(out.Content, rawImage{mcpgo.NewImageContent("", reply.ImageType), reply.Image})
 	}
 	if len(ignored) > 0 {
 		out.Content = append(out.Content, mcpgo.NewTextContent(ignoredNote(ignored)))

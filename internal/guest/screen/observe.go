@@ -17,10 +17,23 @@ import (
 
 // shown is the last whole-screen image that the session was sent.
 type shown struct {
-	frame   *picture.Frame
+	frame   *picture.Frame // the tracker's own, until keep
+	spare   *picture.Frame
 	version uint64
 	at      time.Time
 	id      int
+}
+
+// keep copies the frame before the tracker overwrites it. Until then the reply need not wait for a copy.
+func (s *shown) keep() {
+	if s.frame == nil || s.frame == s.spare {
+		return
+	}
+	if s.spare == nil {
+		s.spare = picture.NewFrame(s.frame.Size)
+	}
+	copy(s.spare.Pix, s.frame.Pix)
+	s.frame = s.spare
 }
 
 type point struct {
@@ -63,11 +76,7 @@ func (s *Screen) observe(ctx context.Context, force bool, notes []string) (api.R
 			return
 		}
 		reply.Image, reply.ImageType = picture.Encode(frame.Shrink(s.view))
-		if s.shown.frame == nil {
-			s.shown.frame = picture.NewFrame(frame.Size)
-		}
-		copy(s.shown.frame.Pix, frame.Pix)
-		s.shown = shown{frame: s.shown.frame, version: version, at: time.Now(), id: s.shown.id + 1}
+		s.shown = shown{spare: s.shown.spare, frame: frame, version: version, at: time.Now(), id: s.shown.id + 1}
 	})
 	if err != nil {
 		return reply, err

@@ -116,6 +116,7 @@ func (s *Screen) followMotion() {
 func (s *Screen) sample(then func()) error {
 	s.pixels.Lock()
 	defer s.pixels.Unlock()
+	s.shown.keep()
 	err := s.Display.Capture(func(frame *picture.Frame) { s.tracker.Update(frame, time.Now()) })
 	_, version := s.tracker.Frame()
 	s.version.Store(version)
