@@ -8,6 +8,7 @@ import (
 
 	"github.com/jezek/xgb/damage"
 	"github.com/jezek/xgb/shm"
+	"github.com/jezek/xgb/xfixes"
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
 
@@ -19,6 +20,7 @@ type capture struct {
 	frame   picture.Frame // in memory shared with the server
 	segment shm.Seg
 	damage  damage.Damage
+	drawn   xfixes.Region
 	dirty   atomic.Bool
 	wake    chan struct{}
 }
@@ -44,6 +46,11 @@ func (d *Display) prepareCapture() error {
 	if c.damage, err = damage.NewDamageId(d.conn); err != nil {
 		return err
 	}
+	if c.drawn, err = xfixes.NewRegionId(d.conn); err != nil {
+		return err
+	}
+	xfixes.CreateRegion(d.conn, c.drawn, nil)
+	c.dirty.Store(true)
 	damage.QueryVersion(d.conn, 1, 1)
 	damage.Create(d.conn, c.damage, xproto.Drawable(d.root), damage.ReportLevelNonEmpty)
 	return shm.AttachChecked(d.conn, c.segment, uint32(id), false).Check()
@@ -72,7 +79,8 @@ func (d *Display) Damaged() <-chan struct{} { return d.capture.wake }
 // Dirty reports whether something is known to have been drawn since the last Capture.
 func (d *Display) Dirty() bool { return d.capture.dirty.Load() }
 
-// Capture hands the screen's pixels to use. The frame is valid only until use returns.
+// Capture hands the screen's pixels to use, unless nothing has been drawn since the last time. The frame is
+// valid only until use returns.
 func (d *Display) Capture(use func(*picture.Frame)) error {
 	c := &d.capture
 	c.mu.Lock()
@@ -80,8 +88,13 @@ func (d *Display) Capture(use func(*picture.Frame)) error {
 	if c.frame.Pix == nil {
 		return lost(errors.New("closed"))
 	}
-	c.dirty.Store(false)
-	damage.Subtract(d.conn, c.damage, 0, 0)
+	known := c.dirty.Swap(false)
+	damage.Subtract(d.conn, c.damage, 0, c.drawn)
+	if !known { // an event may be on its way, so the server is asked
+		if drawn, err := xfixes.FetchRegion(d.conn, c.drawn).Reply(); err != nil || drawn != nil && drawn.Length == 0 {
+			return lost(err)
+		}
+	}
 	_, err := shm.GetImage(d.conn, xproto.Drawable(d.root), 0, 0, uint16(d.size.X), uint16(d.size.Y),
 		^uint32(0), xproto.ImageFormatZPixmap, c.segment, 0).Reply()
 	if err != nil {
