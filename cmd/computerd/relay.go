@@ -70,22 +70,37 @@ func joinStdio(conn net.Conn) error {
 
 const pipeSize = 1 << 20
 
-// pump moves bytes without copying them where the engine gave us a pipe, which it enlarges.
+// pump moves bytes without copying them where the kernel can. They go through a pipe of our own, since a splice
+// into the engine's holds that pipe's lock, and so its reader, while it waits for the socket.
 func pump(to, from *os.File) error {
-	in, out := from.Fd(), to.Fd()
-	_, _ = unix.FcntlInt(in, unix.F_SETPIPE_SZ, pipeSize)
-	_, _ = unix.FcntlInt(out, unix.F_SETPIPE_SZ, pipeSize)
-	// Only from a pipe: a splice into one holds the pipe's lock, and so its reader, while it waits for the socket.
-	for from == os.Stdin {
-		n, err := unix.Splice(int(in), nil, int(out), nil, pipeSize, unix.SPLICE_F_MOVE)
-		if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.EAGAIN) {
-			break
+	var own [2]int
+	if err := unix.Pipe2(own[:], unix.O_CLOEXEC); err != nil {
+		return err
+	}
+	in, out := int(from.Fd()), int(to.Fd())
+	for _, fd := range []int{in, out, own[1]} {
+		_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, pipeSize)
+	}
+	var held int64
+	for {
+		source, sink, most := in, own[1], int64(pipeSize)
+		if held > 0 {
+			source, sink, most = own[0], out, held
 		}
-		if n <= 0 && !errors.Is(err, unix.EINTR) {
+		n, err := unix.Splice(source, nil, sink, nil, int(most), unix.SPLICE_F_MOVE)
+		switch {
+		case errors.Is(err, unix.EINTR):
+		case errors.Is(err, unix.EINVAL), errors.Is(err, unix.EAGAIN):
+			rest := io.MultiReader(io.LimitReader(os.NewFile(uintptr(own[0]), "pipe"), held), from)
+			// The wrappers hide ReadFrom and WriteTo, which would use a small buffer of their own.
+			_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{rest}, make([]byte, pipeSize))
 			return err
+		case n <= 0:
+			return err
+		case held > 0:
+			held -= n
+		default:
+			held = n
 		}
 	}
-	// The wrappers hide ReadFrom and WriteTo, which would use a small buffer of their own.
-	_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, pipeSize))
-	return err
 }
