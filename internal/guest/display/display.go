@@ -92,8 +92,9 @@ func connect(socket net.Conn) (*xgb.Conn, error) {
 
 func (d *Display) prepare() (err error) {
 	const background = 0x2b3440
+	// GTK and Chromium answer a ping to the substructure's listeners, and Qt to the structure's.
 	xproto.ChangeWindowAttributes(d.conn, d.root, xproto.CwBackPixel|xproto.CwEventMask,
-		[]uint32{background, xproto.EventMaskSubstructureNotify})
+		[]uint32{background, xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify})
 	xproto.ClearArea(d.conn, false, d.root, 0, 0, 0, 0)
 	if d.own, err = xproto.NewWindowId(d.conn); err != nil {
 		return err

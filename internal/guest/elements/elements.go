@@ -18,7 +18,7 @@ type Element struct {
 	Role, Name, Value string
 	States            []string
 	Context           string      // the text of its row, if it is in one
-	List              string      // the key of the listbox that it is an option of
+	List              string      // the key of the list or drop-down that it is an option of
 	Scale             [3]float64  // of a slider that keys can set: its least and greatest value, and its step
 	At                image.Point // on the screen; the middle of what shows of it
 	InView            bool

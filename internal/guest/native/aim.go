@@ -18,7 +18,7 @@ type target struct {
 	inPopup bool
 }
 
-func (t *target) Key() string { return t.Owner + string(t.Path) }
+func (t *target) Key() string { return t.key() }
 
 func (t *target) Aim(ctx context.Context, pointer elements.Pointer) error {
 	const pace, tries = 15 * time.Millisecond, 80

@@ -7,6 +7,7 @@ import (
 	"image"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -16,12 +17,16 @@ import (
 // ErrUnreadable means that a window's application is not on the accessibility bus.
 var ErrUnreadable = errors.New("this application does not offer its contents as text; use computer_observe and coordinates")
 
+const joinLimit = time.Second
+
 // Reader reads the applications of one screen.
 type Reader struct {
 	Session *dbus.Conn // the screen's bus, which knows the way to the accessibility bus
 
 	mu  sync.Mutex
 	bus *dbus.Conn
+	// joinBy is when applications that were waiting for the bus, as Qt's do, will have joined it.
+	joinBy atomic.Int64
 
 	strip atomic.Pointer[strip]
 }
@@ -31,6 +36,11 @@ func (r *Reader) connect(ctx context.Context) (*dbus.Conn, error) {
 	defer r.mu.Unlock()
 	if r.bus != nil && r.bus.Connected() {
 		return r.bus, nil
+	}
+	var running bool
+	_ = r.Session.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.a11y.Bus").Store(&running)
+	if !running {
+		r.joinBy.Store(time.Now().Add(joinLimit).UnixMilli())
 	}
 	var address string
 	err := r.Session.Object("org.a11y.Bus", "/org/a11y/bus").CallWithContext(ctx, "org.a11y.Bus.GetAddress", 0).Store(&address)
@@ -59,6 +69,8 @@ type address struct {
 	Owner string
 	Path  dbus.ObjectPath
 }
+
+func (a address) key() string { return a.Owner + string(a.Path) }
 
 func (o object) call(ctx context.Context, method string, args ...any) *dbus.Call {
 	return o.bus.Object(o.Owner, o.Path).CallWithContext(ctx, "org.a11y.atspi."+method, 0, args...)
@@ -150,6 +162,16 @@ type App struct {
 
 // Find returns the application of a window.
 func (r *Reader) Find(ctx context.Context, window display.Window) (*App, error) {
+	for {
+		app, err := r.find(ctx, window)
+		if err == nil || ctx.Err() != nil || window.PID == 0 || time.Now().UnixMilli() > r.joinBy.Load() {
+			return app, err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func (r *Reader) find(ctx context.Context, window display.Window) (*App, error) {
 	bus, err := r.connect(ctx)
 	if err != nil {
 		return nil, ErrUnreadable

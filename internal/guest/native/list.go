@@ -40,6 +40,7 @@ type lister struct {
 type place struct {
 	clip    image.Rectangle
 	inPopup bool
+	list    string // the key of the drop-down that it is in
 }
 
 // List returns the elements of the application's window.
@@ -87,7 +88,9 @@ func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place)
 	switch n.role {
 	case "scroll pane":
 		at.clip = at.clip.Intersect(n.box)
-	case "menu", "combo box", "dialog", "alert":
+	case "combo box":
+		at = place{clip: everywhere, inPopup: true, list: n.key()}
+	case "menu", "popup menu", "dialog", "alert":
 		at.clip, at.inPopup = everywhere, true
 	}
 	for _, child := range inReadingOrder(n) {
@@ -111,7 +114,7 @@ func inReadingOrder(n *node) []*node {
 func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at place) (elements.Element, bool) {
 	e := elements.Element{
 		Node: &target{n.object, at.clip, at.inPopup}, Role: roleWords[n.role], Name: elements.Tidy(n.name),
-		At: elements.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), States: n.stateWords(),
+		At: elements.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), States: n.stateWords(), List: at.list,
 	}
 	if l.query.Find != "" && isLabel(n.role) {
 		e.Role, e.States = "text", nil

@@ -77,6 +77,7 @@ func (p planner) choose(a api.Action) (step, error) {
 		return step{}, errors.New("needs ref, the list or drop-down, and text, the option to choose")
 	}
 	k, err := p.refs.Find(a.Ref)
+	modifiers, badModifier := input.ParseModifiers(a.Modifiers)
 	return step{sends: true, run: func(ctx context.Context, b *batch) error {
 		state, err := web.ReadDropDown(ctx, k.Node)
 		switch {
@@ -85,8 +86,8 @@ func (p planner) choose(a api.Action) (step, error) {
 		case state != nil:
 			return b.chooseByKeys(ctx, k, state, a.Text)
 		}
-		return b.chooseByClick(ctx, k, a.Text)
-	}}, err
+		return b.devices.Holding(ctx, modifiers, func() error { return b.chooseByClick(ctx, k, a.Text) })
+	}}, cmp.Or(err, badModifier)
 }
 
 // pick returns the option that is the text, or failing that the only one that holds it.
@@ -179,6 +180,6 @@ func isOption(e elements.Element) bool {
 
 func isExpanded(listed []elements.Element, node elements.Node) bool {
 	return slices.ContainsFunc(listed, func(e elements.Element) bool {
-		return e.Node.Key() == node.Key() && slices.Contains(e.States, "expanded")
+		return e.Node.Key() == node.Key() && slices.Contains(e.States, "expanded") || isOption(e) && e.List == node.Key()
 	})
 }

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/display"
 	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/input"
 	"computer-mcp/internal/guest/native"
@@ -25,7 +27,11 @@ func (planner) waitFor(a api.Action) (step, error) {
 		for {
 			began := time.Now()
 			present, err := b.shows(ctx, elements.Query{Find: a.Text})
-			if present && !a.Gone || !present && a.Gone && err == nil {
+			if present && !a.Gone {
+				b.awaitWindow(ctx, a.Text)
+				return nil
+			}
+			if !present && a.Gone && (err == nil || errors.Is(err, native.ErrUnreadable)) {
 				return nil
 			}
 			if time.Now().After(deadline) {
@@ -33,8 +39,8 @@ func (planner) waitFor(a api.Action) (step, error) {
 				if a.Gone {
 					cause = map[bool]string{true: "is still there", false: "may still be there"}[present]
 				}
-				return errors.Join(fmt.Errorf("timed out: %.80q %s after %d ms in %q; computer_read shows what is there",
-					a.Text, cause, ms, elements.Shorten(b.front(ctx).title(), 80)), err)
+				return fmt.Errorf("timed out: %.80q %s after %d ms in %q; %w",
+					a.Text, cause, ms, elements.Shorten(b.front(ctx).title(), 80), cmp.Or(err, errors.New("computer_read shows what is there")))
 			}
 			// A large page is asked less often, so that asking does not slow it down.
 			if err := input.Pause(ctx, min(max(60*time.Millisecond, 2*time.Since(began)), time.Until(deadline))); err != nil {
@@ -42,6 +48,20 @@ func (planner) waitFor(a api.Action) (step, error) {
 			}
 		}
 	}}, err
+}
+
+// awaitWindow lets an application's window with the text in its title fill in and take the keyboard, which
+// some toolkits give it well after it appears.
+func (b *batch) awaitWindow(ctx context.Context, text string) {
+	chromium := b.browser()
+	if slices.ContainsFunc(b.Display.Windows(), func(w display.Window) bool {
+		return (elements.Query{Find: text}).Matches(w.Title) && (chromium == nil || !showsTabs(chromium, w))
+	}) {
+		limited, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		b.expect(windowGrace)
+		_ = b.awaitRest(limited)
+	}
 }
 
 // shows reports whether text is in a window's title or in what is in front. An error says what could not be read.
@@ -63,9 +83,7 @@ func (s *Screen) shows(ctx context.Context, q elements.Query) (bool, error) {
 			text, err = p.PlainText(ctx)
 		}
 	case f.tab == nil:
-		if text, _, err = s.nativeText(ctx, f); errors.Is(err, native.ErrUnreadable) {
-			err = nil
-		}
+		text, _, err = s.nativeText(ctx, f)
 	case f.tab.Dialog != nil:
 		text, err = f.tab.Dialog.Message, errors.New("the page cannot be read while its dialog is open")
 	default:

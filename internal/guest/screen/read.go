@@ -80,12 +80,22 @@ func (s *Screen) list(ctx context.Context, f front, q elements.Query) (found ele
 		found, err = app.ListBrowser(ctx, q, f.tab.Siblings > 0)
 	} else if err == nil {
 		found, err = app.List(ctx, q)
+		found.Elements = s.withoutClosedOptions(found.Elements)
 	}
 	if wg.Wait(); f.tab != nil {
 		found.Add(page)
 		return found, pageErr
 	}
 	return found, err
+}
+
+// withoutClosedOptions is for Qt 5, which calls a closed drop-down's options visible.
+func (s *Screen) withoutClosedOptions(found []elements.Element) []elements.Element {
+	open := map[string]bool{"": true}
+	for _, e := range found {
+		open[e.List] = open[e.List] || isOption(e) && e.InView && s.Display.PopupAt(e.At)
+	}
+	return slices.DeleteFunc(found, func(e elements.Element) bool { return isOption(e) && !open[e.List] })
 }
 
 func (s *Screen) readElements(ctx context.Context, f front, request api.Read) ([]string, error) {
