@@ -55,9 +55,11 @@ RUN apt-get update \
  && apt-get clean && rm -rf /var/lib/apt/lists/*
 
 # The uid is one that no host account is likely to have: the kernel counts a uid's processes across containers.
+# Java's packages fail to install without the folder for manuals, which a slim base lacks.
 RUN useradd --create-home --uid 20900 --shell /bin/bash computer \
  && install -d -o computer -g computer /home/computer/Downloads /run/computerd \
  && install -d -m 1777 /tmp/.X11-unix \
+ && install -d /usr/share/man/man1 \
  && dbus-uuidgen >/etc/machine-id
 
 ARG PACKAGES=
