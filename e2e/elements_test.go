@@ -221,6 +221,19 @@ func TestCodeBlocksLongControlsAndLongFilesAreNotMisread(t *testing.T) {
 	b.read(args{"what": "text", "find": "49999"}).Contains("No line holds", "use read_file")
 }
 
+func TestAFormsValuesAreReadExactly(t *testing.T) {
+	b := newBlind(t)
+	b.open("article.html").Contains("multiple")
+	b.do(b.on("type", `spinbutton "Price"`, "text", "1234567.89")).Contains(`value="1234567.89"`)
+	b.do(b.on("select", `listbox "Colours"`, "text", "red"), b.on("select", `listbox "Colours"`, "text", "blue", "modifiers", []string{"ctrl"}))
+	b.read(args{"what": "text"}).Contains("Price 1234567.89 Pet Bee Colours red, blue Backup:")
+	b.read(args{"find": "backup"}).Contains(`text "Backup:"`)
+	lacks(t, b.read(args{"find": "colours"}).Contains(`listbox "Colours"`).Text(), `text "`)
+
+	b.open("table.html")
+	b.do(args{"kind": "focus", "application": "artic"}, b.on("type", `spinbutton "Price"`, "text", "19.99", "clear", true)).Contains(`Page "Article"`, `value="19.99"`)
+}
+
 func TestTextBehindADialogIsNotGone(t *testing.T) {
 	b := newBlind(t)
 	b.open("article.html")

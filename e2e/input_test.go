@@ -52,6 +52,7 @@ func TestKeyNamesAndClicks(t *testing.T) {
 	s := newSession(t)
 	s.Open("events.html")
 	s.MustFail("computer_act", actions(key("a"), key("Entr")), "unknown key", "actions[1]")
+	s.MustFail("computer_act", actions(args{"kind": "down", "key": "ArrowRight"}), "takes no key", "No action ran")
 	s.MustFail("computer_act", actions(key("a"), click(1280, 10)), "1280x800")
 	reply := s.Act(key("enter"), key("Return"), key("ENTER"), key("ArrowDown"), key("Page_Down"), key("ctrl+S"),
 		args{"kind": "key", "key": "e", "modifiers": []string{"option"}}, key("A"), key("?"), key("é"),

@@ -33,7 +33,7 @@ type action struct {
 	MS          *int     `arg:"ms" help:"Milliseconds. wait: default 350, up to 5000. key: how long to hold it. wait_for: default 10000, up to 45000."`
 	Direction   string   `arg:"direction" enum:"up,down,left,right"`
 	Amount      *int     `arg:"amount" help:"Wheel notches, 1 to 20. Default 3."`
-	Application string   `arg:"application" help:"An application's name or part of a window's title."`
+	Application string   `arg:"application" help:"An application's name or part of a window's or tab's title."`
 	URI         string   `arg:"uri" help:"An address or file for it to open."`
 	Ref         string   `arg:"ref" help:"An element from computer_read, such as e12, in place of x and y."`
 	ToRef       string   `arg:"to_ref"`
@@ -51,8 +51,8 @@ Kinds and their fields (? is optional):
 - move: x, y
 - down, up: x?, y?, button? (press or release a mouse button)
 - drag: x, y, to_x, to_y (or to_ref)
-- type: text, ref?, clear? (adds to that field, or the focused one; a newline presses Enter; with ref it also sets a date, as 2027-03-04, or a slider)
-- select: ref, text (chooses that option of a drop-down or list)
+- type: text, ref?, clear? (adds to that field, or the focused one; newline and tab press Enter and Tab; with ref it also sets a page's date, as 2027-03-04, or slider)
+- select: ref, text, modifiers? (chooses that option of a drop-down or list; ctrl adds it)
 - key: key, modifiers?, ms?
 - scroll: direction, amount?, x?, y?
 - wait: ms?

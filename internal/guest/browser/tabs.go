@@ -81,6 +81,11 @@ func (b *Browser) Front(ctx context.Context, bounds image.Rectangle, title strin
 	return best, nil
 }
 
+// Activate makes the tab the one that its window shows.
+func (t *Tab) Activate(ctx context.Context) error {
+	return t.browser.conn.Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.id}, nil)
+}
+
 // Window returns where the tab's window is on the screen.
 func (t *Tab) Window(ctx context.Context) (image.Rectangle, error) {
 	var window struct {

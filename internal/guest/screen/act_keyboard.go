@@ -29,7 +29,11 @@ func (planner) key(a api.Action) (step, error) {
 		return step{}, errors.New("needs key, such as enter or ctrl+s")
 	}
 	chord, badKey := input.ParseChord(name, a.Modifiers)
-	hold, badHold := number("ms", a.MS, 0, 0, maxWaitMS)
+	tap := 0
+	if len(chord.Modifiers) == 0 {
+		tap = 25 // a game looks at the keys once a frame
+	}
+	hold, badHold := number("ms", a.MS, tap, 0, maxWaitMS)
 	s := step{sends: true, blind: true, run: func(ctx context.Context, b *batch) error {
 		return b.send(ctx, chord.Key, func() error { return b.devices.Press(ctx, chord, time.Duration(hold)*time.Millisecond) })
 	}}

@@ -3,6 +3,7 @@ package screen
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"time"
@@ -40,6 +41,9 @@ func (p planner) pointerStep(a api.Action, required bool, then func(context.Cont
 	button, ok := buttons[a.Button]
 	if !ok {
 		return step{}, fmt.Errorf("button is %.40q and must be left, right or middle", a.Button)
+	}
+	if a.Key != "" {
+		return step{}, errors.New("is for the mouse and takes no key; hold a key with kind key and ms, or give modifiers")
 	}
 	modifiers, err := input.ParseModifiers(a.Modifiers)
 	goThere := aim(func(context.Context, *batch) error { return nil })

@@ -11,7 +11,9 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/apps"
+	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/display"
+	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/files"
 	"computer-mcp/internal/guest/input"
 	"computer-mcp/internal/guest/proc"
@@ -80,11 +82,11 @@ func (p planner) focus(a api.Action) (step, error) {
 	}
 	target, err := resolveURI(app, a.URI, p.place)
 	return step{sends: true, run: func(ctx context.Context, b *batch) error {
-		if a.URI == "" && (b.raise(ctx, ownedBy(app)) || b.raise(ctx, titled(a.Application))) {
+		if a.URI == "" && (b.raise(ctx, ownedBy(app)) || b.raise(ctx, titled(a.Application)) || unknown != nil && b.raiseTab(ctx, a.Application)) {
 			return nil
 		}
 		if unknown != nil {
-			return fmt.Errorf("no window has that in its title, and %w", unknown)
+			return fmt.Errorf("no window or tab has that in its title, and %w", unknown)
 		}
 		if err := b.launch(ctx, app, target); err != nil {
 			return err
@@ -117,6 +119,21 @@ func (b *batch) raise(ctx context.Context, match func(display.Window) bool) bool
 	b.Display.Raise(windows[i])
 	poll(ctx, 500*time.Millisecond, func() bool { return match(b.Display.Active()) })
 	b.expect(0)
+	return true
+}
+
+// raiseTab shows the first tab with the text in its title, if there is one.
+func (b *batch) raiseTab(ctx context.Context, part string) bool {
+	chromium := b.browser()
+	if chromium == nil {
+		return false
+	}
+	tabs, _ := chromium.Tabs(ctx)
+	i := slices.IndexFunc(tabs, func(t *browser.Tab) bool { return elements.Query{Find: part}.Matches(t.Title) })
+	if i < 0 || tabs[i].Activate(ctx) != nil {
+		return false
+	}
+	poll(ctx, time.Second, func() bool { return b.raise(ctx, titled(tabs[i].Title)) })
 	return true
 }
 

@@ -103,7 +103,7 @@ func (b *batch) settle(ctx context.Context) error {
 	if b.awaitRest(limited) == nil {
 		b.withTracker((*motion.Tracker).Settled)
 	} else if limited.Err() != nil {
-		b.notes = append(b.notes, "The screen is still changing after 3 s; wait and observe again if this is not the result yet.")
+		b.notes = append(b.notes, "The screen is still changing after 3 s; wait and observe again if this is not the result yet. If it never rests, pass settle_ms.")
 	}
 	return context.Cause(ctx)
 }

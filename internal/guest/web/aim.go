@@ -68,7 +68,7 @@ func (t *target) with(ctx context.Context, use func(ctx context.Context, object 
 	var resolved struct{ Object struct{ ObjectID string } }
 	world, err := t.frame.World(ctx, t.frameID)
 	if err == nil && !t.frame.Tab.InFront(ctx) {
-		return fmt.Errorf("is in the tab %.80q, which is not in front; click that tab first", t.frame.Tab.Title)
+		return fmt.Errorf("is in the tab %.80q, which is not in front; use a focus action with that title first", t.frame.Tab.Title)
 	}
 	if err == nil {
 		err = t.frame.Call(ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": t.id, "executionContextId": world}, &resolved)

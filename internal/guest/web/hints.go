@@ -89,8 +89,10 @@ func (c control) addMarkup(e *elements.Element) {
 		}
 	case c.tag == "input" && slices.Contains([]string{"date", "time", "datetime-local", "month", "week", "file", "color"}, kind):
 		e.States = append(e.States, "type="+kind)
+	case c.tag == "input" && kind == "number":
+		e.Value = c.text // the tree rounds it
 	case c.tag == "input" && kind == "range":
-		e.Scale = [3]float64{0, 100, 1}
+		e.Value, e.Scale = c.text, [3]float64{0, 100, 1}
 		for i, name := range []string{"min", "max", "step"} {
 			_, _ = fmt.Sscan(c.get(name), &e.Scale[i])
 		}

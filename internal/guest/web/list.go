@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -52,8 +53,25 @@ func (p *Page) List(ctx context.Context, q elements.Query) (l elements.Listing, 
 	l.Elements = slices.DeleteFunc(l.Elements, func(e elements.Element) bool {
 		return e.Role != "text" && !q.Matches(e.Role, e.Name, e.Value, e.Context, strings.Join(e.States, " "))
 	})
+	l.Elements = withoutLabels(l.Elements, chosen)
 	l.Texts = plainLines(root, all)
 	return l, context.Cause(ctx)
+}
+
+// withoutLabels drops the text of each label whose field is listed under that name.
+func withoutLabels(found []elements.Element, chosen []control) []elements.Element {
+	labels := map[string]bool{}
+	for _, c := range chosen {
+		for above := c.parent; c.role == "text" && above != nil; above = above.parent {
+			if above.tag == "label" {
+				labels[elements.Tidy(c.text)] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(found), func(text elements.Element) bool {
+		return text.Role == "text" && labels[text.Name] &&
+			slices.ContainsFunc(found, func(e elements.Element) bool { return e.Role != "text" && strings.Contains(e.Name, text.Name) })
+	})
 }
 
 // mayMatch rules out, without asking the accessibility tree, what cannot match. A field's name can be anywhere.
@@ -81,7 +99,7 @@ func withTexts(root *node, controls []control, q elements.Query) (all []control)
 			all = append(all, control{node: n, role: "text"})
 		}
 		for _, child := range n.children {
-			visit(child, named || n.tag == "label")
+			visit(child, named)
 		}
 	}
 	visit(root, false)
@@ -140,8 +158,11 @@ func (n *node) isBlock() bool {
 type axValue struct{ Value any }
 
 func (v axValue) String() string {
-	if v.Value == nil {
+	switch value := v.Value.(type) {
+	case nil:
 		return ""
+	case float64: // the tree holds it in 32 bits
+		return strconv.FormatFloat(value, 'f', -1, 32)
 	}
 	return fmt.Sprint(v.Value)
 }
@@ -191,7 +212,7 @@ func refine(ctx context.Context, controls []control, found []elements.Element) b
 var stateWords = map[string]string{
 	"checked=true": "checked", "checked=mixed": "mixed", "checked=false": "unchecked", "pressed=true": "pressed", "selected=true": "selected",
 	"expanded=true": "expanded", "expanded=false": "collapsed", "disabled=true": "disabled", "readonly=true": "readonly",
-	"required=true": "required", "invalid=true": "invalid", "focused=true": "focused", "modal=true": "modal",
+	"required=true": "required", "invalid=true": "invalid", "focused=true": "focused", "modal=true": "modal", "multiselectable=true": "multiple",
 }
 
 func (c control) apply(ax axNode, e *elements.Element) {

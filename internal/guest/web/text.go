@@ -36,6 +36,9 @@ func (p *Page) PlainText(ctx context.Context) (string, error) {
 		if n.shown && !n.isPassword() {
 			text.WriteString(n.text)
 		}
+		if n.shown && n.tag == "select" {
+			text.WriteString(n.choices())
+		}
 		return true
 	})
 	return text.String(), nil
@@ -164,12 +167,26 @@ func (w *writer) phrase(n *node) bool {
 		if !n.isPassword() {
 			w.words(" " + n.text + " ")
 		}
+	case n.tag == "select":
+		w.words(" " + n.choices() + " ")
 	case n.tag == "button" || n.display == "table-cell":
 		w.words(" " + w.inline(n) + " ")
 	default:
 		return false
 	}
 	return true
+}
+
+// choices returns a select's chosen options.
+func (n *node) choices() string {
+	var chosen []string
+	n.walk(func(below *node) bool {
+		if below.tag == "#text" && below.parent.tag == "option" && below.parent.checked {
+			chosen = append(chosen, elements.Tidy(below.text))
+		}
+		return true
+	})
+	return strings.Join(chosen, ", ")
 }
 
 func (w *writer) address(href string) string {
