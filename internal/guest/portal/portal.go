@@ -1,4 +1,4 @@
-// Package portal is the file chooser part of a desktop portal's front end. It passes Chromium's requests
+// Package portal is the file chooser part of a desktop portal's front end. It passes applications' requests
 // to GTK's back end, which the bus starts on the first one.
 package portal
 
@@ -11,11 +11,10 @@ import (
 )
 
 const (
-	desktop  = "/org/freedesktop/portal/desktop"
-	chooser  = "org.freedesktop.portal.FileChooser"
-	backEnd  = "org.freedesktop.impl.portal.desktop.gtk"
-	failed   = 2 // the response to a request that was neither answered nor cancelled
-	response = "org.freedesktop.portal.Request.Response"
+	desktop = "/org/freedesktop/portal/desktop"
+	chooser = "org.freedesktop.portal.FileChooser"
+	backEnd = "org.freedesktop.impl.portal.desktop.gtk"
+	failed  = 2 // the response to a request that was neither answered nor cancelled
 )
 
 type options = map[string]dbus.Variant
@@ -33,7 +32,7 @@ func Serve(bus *dbus.Conn) error {
 			go func() {
 				code, results := uint32(failed), options{}
 				_ = bus.Object(backEnd, desktop).Call("org.freedesktop.impl.portal.FileChooser."+method, 0, request, "", parent, title, o).Store(&code, &results)
-				_ = bus.Emit(request, response, code, results)
+				respond(bus, sender, request, code, results)
 			}()
 			return request, nil
 		}
@@ -46,4 +45,15 @@ func Serve(bus *dbus.Conn) error {
 	}
 	_, err := bus.RequestName("org.freedesktop.portal.Desktop", dbus.NameFlagDoNotQueue)
 	return err
+}
+
+// respond addresses its signal to the caller, since GTK 4 does not listen for a broadcast.
+func respond(bus *dbus.Conn, to dbus.Sender, request dbus.ObjectPath, body ...any) {
+	bus.Send(&dbus.Message{Type: dbus.TypeSignal, Body: body, Headers: map[dbus.HeaderField]dbus.Variant{
+		dbus.FieldDestination: dbus.MakeVariant(string(to)),
+		dbus.FieldPath:        dbus.MakeVariant(request),
+		dbus.FieldInterface:   dbus.MakeVariant("org.freedesktop.portal.Request"),
+		dbus.FieldMember:      dbus.MakeVariant("Response"),
+		dbus.FieldSignature:   dbus.MakeVariant(dbus.SignatureOf(body...)),
+	}}, nil)
 }
