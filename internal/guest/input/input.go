@@ -14,6 +14,8 @@ type Devices struct {
 	display *display.Display
 	keys    []byte // keycodes that are down
 	buttons []Button
+	// unconfirmed is whether the last keys went to an application that did not say that it had read them.
+	unconfirmed bool
 }
 
 // New returns the display's devices.

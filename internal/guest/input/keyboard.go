@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"computer-mcp/internal/guest/proc"
 )
 
 const (
@@ -75,8 +77,23 @@ func (d *Devices) prepare(ctx context.Context, l *layout, keys []Keysym) (n int,
 	// Earlier characters keep a key while there is room, so a small alphabet is soon bound for good.
 	l.spare = slices.DeleteFunc(l.spare, func(key Keysym) bool { return slices.Contains(needed, key) })
 	l.spare = slices.Concat(needed, l.spare, make([]Keysym, spareCount))[:spareCount]
+	d.awaitIdle(ctx)
 	d.display.Bind(firstSpare, l.spare)
 	return n, d.read(ctx)
+}
+
+// awaitIdle keeps a binding in place while an application that takes no pings, as Java's, may be behind with its keys.
+func (d *Devices) awaitIdle(ctx context.Context) {
+	const looks, pace, limit = 5, 5 * time.Millisecond, 2 * time.Second
+	if !d.unconfirmed {
+		return
+	}
+	pid := d.display.Active().PID
+	for idle, deadline := 0, time.Now().Add(limit); idle < looks && time.Now().Before(deadline) && Pause(ctx, pace) == nil; idle++ {
+		if proc.Busy(pid) {
+			idle = -1
+		}
+	}
 }
 
 // read waits until the focused application has read all earlier events. An application looks a key up in
@@ -84,7 +101,7 @@ func (d *Devices) prepare(ctx context.Context, l *layout, keys []Keysym) (n int,
 func (d *Devices) read(ctx context.Context) error {
 	bounded, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	if d.display.AwaitFocused(bounded) {
+	if d.unconfirmed = !d.display.AwaitFocused(bounded); !d.unconfirmed {
 		return context.Cause(ctx)
 	}
 	if bounded.Err() != nil && ctx.Err() == nil {

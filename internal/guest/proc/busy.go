@@ -1,0 +1,26 @@
+//go:build linux
+
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Busy reports whether any thread of a process is running, or waiting for a processor or the disk.
+// For a pid of zero, which is an unknown one, it looks at the first thread of every other process.
+func Busy(pid int) bool {
+	pattern, own := fmt.Sprintf("/proc/%d/task/*/stat", pid), fmt.Sprintf("/proc/%d/stat", os.Getpid())
+	if pid == 0 {
+		pattern = "/proc/[0-9]*/stat"
+	}
+	threads, _ := filepath.Glob(pattern)
+	return slices.ContainsFunc(threads, func(path string) bool {
+		stat, _ := os.ReadFile(path)
+		state := stat[bytes.LastIndexByte(stat, ')')+1:]
+		return path != own && (bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D")))
+	})
+}
