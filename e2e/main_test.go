@@ -31,7 +31,12 @@ func TestMain(m *testing.M) {
 // newSession starts a session on the shared computer, in an empty working folder of its own.
 func newSession(t *testing.T) *harness.Session {
 	t.Helper()
-	s := server.NewSession(t)
+	return newSessionOn(t, server)
+}
+
+func newSessionOn(t *testing.T, on *harness.Server) *harness.Session {
+	t.Helper()
+	s := on.NewSession(t)
 	s.MustCall("set_cwd", args{"path": s.Shell("mktemp -d ~/test.XXXXXX")})
 	return s
 }

@@ -48,7 +48,7 @@ func Start(ctx context.Context, number int, size image.Point, env []string) (*De
 	d := &Desktop{Number: number}
 	d.Env = append(slices.Clone(env),
 		fmt.Sprintf("DISPLAY=:%d", number), "XDG_RUNTIME_DIR="+d.runtime(), "DBUS_SESSION_BUS_ADDRESS="+d.busAddress(),
-		"XDG_SESSION_TYPE=x11", "GSETTINGS_BACKEND=keyfile", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1")
+		"XDG_SESSION_TYPE=x11", "GSETTINGS_BACKEND=keyfile", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "GNOME_ACCESSIBILITY=1")
 	ctx, cancel := context.WithTimeoutCause(ctx, 30*time.Second, errors.New("not ready after 30 s"))
 	defer cancel()
 	if err := d.start(ctx, size); err != nil {

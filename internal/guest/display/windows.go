@@ -33,6 +33,11 @@ func (d *Display) Windows() (windows []Window) {
 	return windows
 }
 
+// IsSplash reports whether a window only shows that its application is starting.
+func (d *Display) IsSplash(w Window) bool {
+	return slices.Contains(d.numbers(xproto.Window(w.ID), "_NET_WM_WINDOW_TYPE"), uint32(d.atom("_NET_WM_WINDOW_TYPE_SPLASH")))
+}
+
 // Raise asks the window manager to show and focus the window.
 func (d *Display) Raise(w Window) {
 	const fromPager = 2 // exempt from focus-stealing prevention

@@ -36,6 +36,8 @@ type Node interface {
 // Pointer is what a Node aims with.
 type Pointer interface {
 	Move(context.Context, image.Point) error
+	// Area is where the pointer can go.
+	Area() image.Rectangle
 	// Dragging reports whether a button is down.
 	Dragging() bool
 	// PopupAt reports whether a menu or the like lies over the point.

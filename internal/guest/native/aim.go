@@ -16,6 +16,7 @@ type target struct {
 	object
 	clip    image.Rectangle
 	inPopup bool
+	drift   *drift
 }
 
 func (t *target) Key() string { return t.key() }
@@ -30,7 +31,7 @@ func (t *target) Aim(ctx context.Context, pointer elements.Pointer) error {
 		if state&defunct != 0 {
 			return cmp.Or(context.Cause(ctx), elements.ErrGone)
 		}
-		box := t.extents(ctx).Intersect(t.clip)
+		box := t.extents(ctx).Add(t.drift.offset(ctx)).Intersect(t.clip).Intersect(pointer.Area())
 		switch hidden := state&showing == 0 || box.Empty(); {
 		case hidden && try == 0 && !t.inPopup:
 			t.reveal(ctx)
@@ -57,40 +58,4 @@ func (t *target) reveal(ctx context.Context) {
 	if _ = t.call(ctx, "Component.ScrollTo", anywhere).Store(&done); !done {
 		t.call(ctx, "Component.GrabFocus")
 	}
-}
-
-// Focused returns the kind of field that has the keyboard. For a terminal, echo gives its latest text.
-func (a *App) Focused(ctx context.Context) (field elements.Field, echo func(context.Context) string) {
-	const matchAll, anyOrder = int32(1), uint32(1)
-	rule := struct {
-		States         []int32
-		StateMatch     int32
-		Attributes     map[string]string
-		AttributeMatch int32
-		Roles          []int32
-		RoleMatch      int32
-		Interfaces     []string
-		InterfaceMatch int32
-		Invert         bool
-	}{[]int32{int32(focused | showing), 0}, matchAll, map[string]string{}, matchAll, make([]int32, 4), matchAll, nil, matchAll, false}
-	var found []address
-	_ = a.root.call(ctx, "Collection.GetMatches", rule, anyOrder, int32(2), true).Store(&found)
-	if len(found) != 1 {
-		return elements.Unknown, nil
-	}
-	o := object{a.root.bus, found[0]}
-	state, _ := o.states(ctx)
-	switch role := o.role(ctx); {
-	case role == "terminal":
-		return elements.Terminal, func(ctx context.Context) string {
-			ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
-			defer cancel()
-			return o.text(ctx, 4000, true)
-		}
-	case role != "text" && role != "entry" || state&editable == 0:
-		return elements.Unknown, nil
-	case state&multiLine != 0:
-		return elements.ManyLines, nil
-	}
-	return elements.OneLine, nil
 }

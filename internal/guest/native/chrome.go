@@ -31,7 +31,7 @@ func (a *App) ListBrowser(ctx context.Context, q elements.Query, withTabs bool) 
 	for _, part := range append(wake(ctx, frames[0]), frames[1:]...) {
 		if part.role(ctx) == "panel" {
 			main.children = append(main.children, a.bars(ctx, w, part, q.Wide(), withTabs)...)
-		} else if tree := w.read(ctx, part, false); tree != nil {
+		} else if tree := w.read(ctx, part, nil); tree != nil {
 			trees = append(trees, tree)
 		}
 	}
@@ -60,7 +60,7 @@ func (a *App) bars(ctx context.Context, w *walker, view object, toolbars, tabs b
 	if known := a.reader.strip.Load(); !toolbars && known != nil && known.view == view {
 		start = known.tabs
 	}
-	tree := w.read(ctx, start, false)
+	tree := w.read(ctx, start, nil)
 	if tree == nil {
 		return nil
 	}

@@ -24,7 +24,6 @@ var roleWords = map[string]string{
 const (
 	valueLength   = 300
 	terminalLines = 40
-	cutNote       = "The window is too large or slow to read whole; scroll and read again for more."
 )
 
 func isLabel(role string) bool { return role == "label" || role == "static" || role == "statusbar" }
@@ -57,16 +56,15 @@ func list(ctx context.Context, trees []*node, q elements.Query, w *walker) eleme
 	for i, tree := range trees {
 		l.visit(ctx, tree, nil, place{clip: everywhere, inPopup: i > 0})
 	}
-	if w.cut.Load() {
-		l.Notes = append(l.Notes, cutNote)
-	}
+	l.Notes = append(l.Notes, w.notes()...)
 	return l.Listing
 }
 
 var everywhere = image.Rect(0, 0, 1<<15, 1<<15)
 
 func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place) {
-	if l.seen[n.address] {
+	// LibreOffice keeps a second menu bar, of no height.
+	if l.seen[n.address] || n.role == "menu bar" && n.box.Empty() {
 		return
 	}
 	l.seen[n.address] = true
@@ -113,7 +111,7 @@ func inReadingOrder(n *node) []*node {
 
 func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at place) (elements.Element, bool) {
 	e := elements.Element{
-		Node: &target{n.object, at.clip, at.inPopup}, Role: roleWords[n.role], Name: elements.Tidy(n.name),
+		Node: &target{n.object, at.clip, at.inPopup, n.drift}, Role: roleWords[n.role], Name: elements.Tidy(n.name),
 		At: elements.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), States: n.stateWords(), List: at.list,
 	}
 	if l.query.Find != "" && isLabel(n.role) {

@@ -35,9 +35,7 @@ func (a *App) Text(ctx context.Context) (text string, notes []string, err error)
 			return true
 		})
 	}
-	if w.cut.Load() {
-		notes = append(notes, cutNote)
-	}
+	notes = append(notes, w.notes()...)
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"), notes, err
 }
 

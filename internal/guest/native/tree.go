@@ -25,6 +25,7 @@ type node struct {
 	role     string
 	states   states
 	box      image.Rectangle
+	drift    *drift
 	name     string
 	children []*node
 }
@@ -34,6 +35,7 @@ type walker struct {
 	wide  bool // whether rows that are scrolled out of view count
 	count atomic.Int32
 	cut   atomic.Bool
+	sheet atomic.Bool // a table was too wide to read
 	// leaves are the roles below which nothing is wanted.
 	leaves []string
 }
@@ -41,27 +43,40 @@ type walker struct {
 // layoutRoles have nothing to tell but their children.
 var layoutRoles = []string{"panel", "filler", "split pane", "layered pane", "root pane", "separator", "scroll bar"}
 
-func (w *walker) read(ctx context.Context, o object, inList bool) *node {
+// notes say what was left out.
+func (w *walker) notes() (notes []string) {
+	if w.cut.Load() {
+		notes = append(notes, "The window is too large or slow to read whole; scroll and read again for more.")
+	}
+	if w.sheet.Load() {
+		notes = append(notes, "A spreadsheet's cells are not given; use a screenshot, or copy them and read the clipboard.")
+	}
+	return notes
+}
+
+func (w *walker) read(ctx context.Context, o object, parent *node) *node {
 	if w.count.Add(1) > maxNodes {
 		w.cut.Store(true)
 		return nil
 	}
 	n := &node{object: o}
+	inList := parent != nil && slices.Contains([]string{"table", "tree table", "table cell"}, parent.role)
 	if n.states, _ = o.states(ctx); n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) {
 		return nil
 	}
 	n.role = o.role(ctx)
+	located := n.locate(ctx, parent)
 	var wg sync.WaitGroup
 	if !slices.Contains(layoutRoles, n.role) {
 		wg.Go(func() { n.name = o.name(ctx) })
-		wg.Go(func() { n.box = o.extents(ctx) })
+		if !located {
+			wg.Go(func() { n.box = o.extents(ctx) })
+		}
 	}
 	children := w.childrenOf(ctx, n)
 	n.children = make([]*node, len(children))
 	for i, child := range children {
-		wg.Go(func() {
-			n.children[i] = w.read(ctx, child, slices.Contains([]string{"table", "tree table", "table cell"}, n.role))
-		})
+		wg.Go(func() { n.children[i] = w.read(ctx, child, n) })
 	}
 	wg.Wait()
 	n.children = slices.DeleteFunc(n.children, func(child *node) bool { return child == nil })
@@ -76,8 +91,12 @@ func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
 	if n.states&managesDescendants != 0 {
 		count = property[int32](ctx, n.object, "Accessible", "ChildCount")
 	}
-	if count <= maxChildren {
+	if count >= 0 && count <= maxChildren {
 		return n.object.children(ctx)
+	}
+	if property[int32](ctx, n.object, "Table", "NColumns") > maxChildren/4 {
+		w.sheet.Store(true)
+		return nil
 	}
 	// Of a long table, the part that starts at the first row in view.
 	w.cut.Store(true)
@@ -132,7 +151,7 @@ func (a *App) trees(ctx context.Context, w *walker) (trees []*node, err error) {
 	defer cancel()
 	frames, err := a.frames(ctx)
 	for _, frame := range frames {
-		if tree := w.read(ctx, frame, false); tree != nil {
+		if tree := w.read(ctx, frame, nil); tree != nil {
 			trees = append(trees, tree)
 		}
 	}

@@ -23,6 +23,17 @@ func (b *batch) send(ctx context.Context, last input.Keysym, keys func() error) 
 	return err
 }
 
+// typeKeys holds back a last Enter in a file chooser, which ignores it until it has checked the name.
+func (b *batch) typeKeys(ctx context.Context, keys []input.Keysym) error {
+	if last := len(keys) - 1; last > 0 && keys[last] == input.Enter && isChooser(b.Display.Active()) {
+		if err := cmp.Or(b.devices.Type(ctx, keys[:last]), input.Pause(ctx, 300*time.Millisecond)); err != nil {
+			return err
+		}
+		keys = keys[last:]
+	}
+	return b.devices.Type(ctx, keys)
+}
+
 func (planner) key(a api.Action) (step, error) {
 	name := cmp.Or(a.Key, a.Text)
 	if name == "" {

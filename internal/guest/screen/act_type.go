@@ -105,7 +105,7 @@ func slide(slider elements.Known, text string) ([]string, error) {
 func (b *batch) typeWatched(ctx context.Context, text string, keys []input.Keysym) error {
 	const maxLooks = 5
 	if !b.config.Recorded {
-		return b.devices.Type(ctx, keys)
+		return b.typeKeys(ctx, keys)
 	}
 	runes := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
 	var shown strings.Builder
@@ -130,7 +130,7 @@ func (b *batch) typeWatched(ctx context.Context, text string, keys []input.Keysy
 			return strings.Count(echo(ctx), words)
 		}
 		before := echoes()
-		if err := b.devices.Type(ctx, keys[:n]); err != nil {
+		if err := b.typeKeys(ctx, keys[:n]); err != nil {
 			return err
 		}
 		if keys, runes = keys[n:], runes[n:]; len(keys) > 0 || field == elements.Terminal {

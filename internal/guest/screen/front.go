@@ -54,7 +54,7 @@ func isChooser(w display.Window) bool { return w.Role == "GtkFileChooserDialog" 
 func (f front) notes() []string {
 	switch {
 	case isChooser(f.window):
-		return []string{"A file chooser is open: type the file's absolute path and a newline, or key escape."}
+		return []string{"A file chooser is open: type the file's absolute path and a newline (to save, with clear: true), or key escape."}
 	case f.tab == nil:
 	case f.tab.Dialog != nil:
 		return []string{fmt.Sprintf("A JavaScript %s dialog is open: %q. The page waits for it: key enter accepts, key escape dismisses.",

@@ -163,7 +163,10 @@ func (b *batch) start(ctx context.Context, app apps.App, target apps.Target) err
 	// An application that is already open may show the file in a window that it has, under a new title.
 	changed := func(w display.Window) bool {
 		i := slices.IndexFunc(before, func(old display.Window) bool { return old.ID == w.ID })
-		return i < 0 || before[i].Title != w.Title && process.ExitCode() == 0
+		if i < 0 {
+			return !b.Display.IsSplash(w)
+		}
+		return before[i].Title != w.Title && process.ExitCode() == 0
 	}
 	appeared := func() bool { return b.raise(ctx, changed) }
 	shown := false
