@@ -186,9 +186,9 @@ func TestPackagesApplyOnlyFromANewerImage(t *testing.T) {
 		if packages, _, _ := strings.Cut(labels["inputs"], " "); packages != change.want || labels[refreshLabel] < before.Config.Labels[refreshLabel] {
 			t.Fatalf("%+v: got %v", change, labels)
 		}
+		f.wantOnly("0.0.1")
 		f.stop()
 	}
-	f.wantOnly("0.0.1")
 }
 
 func TestAFailedUpgradeLeavesTheOldContainer(t *testing.T) {
