@@ -116,7 +116,7 @@ func TestDevToolsExamplesWorkAndBridgesDoNotCross(t *testing.T) {
 	s.Act(downloadButton).Contains("Downloaded /home/computer/Downloads/report.csv")
 	s.Act(uploadButton, waitFor("Open File")).Contains("A file chooser is open")
 	s.Act(typing("/home/computer/Downloads/report.csv\n"))
-	awaitTitle(s, "report.csv a,b 1,2")
+	awaitTitle(t, s, "report.csv a,b 1,2")
 
 	s.MustCall("stop_chrome_devtools", nil).Contains("stopped")
 	s.MustCall("stop_chrome_devtools", nil).Contains("not running")

@@ -9,10 +9,11 @@ import (
 	"computer-mcp/e2e/harness"
 )
 
-func browse(s *harness.Session) {
+func browse(t *testing.T, s *harness.Session) {
+	t.Helper()
 	s.Shell("echo '<title>alive</title>' >~/page.html")
 	s.MustCall("open_path", args{"path": "~/page.html"})
-	awaitTitle(s, "alive")
+	awaitTitle(t, s, "alive")
 }
 
 func running(t *testing.T, c *harness.Computer) bool {
@@ -25,7 +26,7 @@ func TestTheBrowserWorksAfterAKillACrashAndARemake(t *testing.T) {
 	fresh := product.NewComputer(t)
 	own := fresh.NewServer(t)
 	s := own.NewSession(t)
-	browse(s)
+	browse(t, s)
 	for _, blow := range []func(){
 		func() { harness.Docker(t, "kill", fresh.Name) },
 		func() {
@@ -38,7 +39,7 @@ func TestTheBrowserWorksAfterAKillACrashAndARemake(t *testing.T) {
 		s.MustFail("list_files", nil, "restarted", "start_computer")
 		equal(t, "viewer link", next.Viewer, s.Viewer)
 		s = next
-		browse(s)
+		browse(t, s)
 	}
 }
 
@@ -123,7 +124,7 @@ func TestASessionSurvivesItsStreamItsScreenAndTheEngine(t *testing.T) {
 	s.Shell("pkill -9 -x 'Xvnc|Xtigervnc'")
 	s.Await("! pgrep -x 'Xvnc|Xtigervnc'")
 	s.Observe().Contains("screen had died")
-	browse(s)
+	browse(t, s)
 
 	engine.Cut()
 	s.MustFail("list_files", nil) // on the old stream, if its end has not been noticed

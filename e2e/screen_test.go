@@ -23,8 +23,9 @@ func wantTitle(t *testing.T, reply harness.Reply, title string) {
 }
 
 // awaitTitle is for a page that may outlast settling, as in a browser's first start on a busy machine.
-func awaitTitle(s *harness.Session, title string) {
-	s.Act(waitFor(title + " - Chromium"))
+func awaitTitle(t *testing.T, s *harness.Session, title string) {
+	t.Helper()
+	wantTitle(t, s.Act(waitFor(title+" - Chromium")), title)
 }
 
 func waitFor(text string) args { return args{"kind": "wait_for", "text": text, "ms": 45_000} }

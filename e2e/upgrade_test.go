@@ -71,5 +71,5 @@ func TestALoginOutlastsUpgradesWhoseServersAreKilled(t *testing.T) {
 	}
 	c.ServeFixtures(t)
 	visit(s, "upgraded", "cookies")
-	awaitTitle(s, "[login=1]")
+	awaitTitle(t, s, "[login=1]")
 }
