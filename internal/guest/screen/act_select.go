@@ -89,7 +89,7 @@ func (b *batch) chooseByClick(ctx context.Context, k elements.Known, text string
 	if k.Role == "listbox" {
 		err = b.aimAt(ctx, k)
 	} else if now := listed(); !isExpanded(now, k.Node) {
-		others = now
+		others = slices.DeleteFunc(now, func(e elements.Element) bool { return !isOption(e) })
 		err = b.clickOn(ctx, k)
 	}
 	if err != nil {

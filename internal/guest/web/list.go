@@ -53,7 +53,9 @@ func (p *Page) List(ctx context.Context, q elements.Query) (l elements.Listing, 
 	l.Elements = slices.DeleteFunc(l.Elements, func(e elements.Element) bool {
 		return e.Role != "text" && !q.Matches(e.Role, e.Name, e.Value, e.Context, strings.Join(e.States, " "))
 	})
-	l.Elements = withoutLabels(l.Elements, chosen)
+	if q.Find != "" { // only a search lists texts
+		l.Elements = withoutLabels(l.Elements, chosen)
+	}
 	l.Texts = plainLines(root, all)
 	return l, context.Cause(ctx)
 }
