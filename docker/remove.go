@@ -57,8 +57,7 @@ func (c *Computer) removeOutdatedImage(ctx context.Context, e *engine, b *box) b
 	if err != nil || !c.recipe.made(b.Config.Image) || !e.newer(ctx, current, b) {
 		return false
 	}
-	old, err := e.ImageInspect(ctx, b.Image)
-	return err == nil && c.recipe.made(old.RepoTags...) && e.dropImage(ctx, old.ID)
+	return e.dropOwnImage(ctx, c.recipe, b.Image)
 }
 
 func (e *engine) removeHome(ctx context.Context, name string, done func(string)) error {

@@ -35,15 +35,17 @@ func (e *engine) dropSuperseded(ctx context.Context, r recipe, old, next *box) {
 	} {
 		listed, _ := e.ImageList(ctx, image.ListOptions{Filters: filters.NewArgs(kind, filters.Arg("label", label))})
 		for _, one := range listed {
-			if has := one.Labels[label]; !versions.LessThan(has, next.version()) || !versions.LessThan(has, version.Version) {
-				continue
-			}
-			// A filtered list shows only the tags that match.
-			if found, err := e.ImageInspect(ctx, one.ID); err == nil && r.made(found.RepoTags...) {
-				e.dropImage(ctx, one.ID)
+			if has := one.Labels[label]; versions.LessThan(has, next.version()) && versions.LessThan(has, version.Version) {
+				e.dropOwnImage(ctx, r, one.ID)
 			}
 		}
 	}
+}
+
+// dropOwnImage spares an image that the user has tagged. It asks for the tags, as a filtered list shows only some.
+func (e *engine) dropOwnImage(ctx context.Context, r recipe, id string) bool {
+	found, err := e.ImageInspect(ctx, id)
+	return err == nil && r.made(found.RepoTags...) && e.dropImage(ctx, found.ID)
 }
 
 // dropImage reports whether the image went. The engine keeps an image, and each layer, that a container or

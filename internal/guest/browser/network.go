@@ -111,7 +111,8 @@ func (n *network) polled(e networkEvent, now time.Time) bool {
 		if n.polls == nil {
 			n.polls = map[string]poll{}
 		}
-		n.polls[address] = poll{count: p.count, last: now, bodies: p.bodies}
+		p.last = now
+		n.polls[address] = p
 	}
 	return p.explains(body)
 }

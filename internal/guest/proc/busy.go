@@ -3,7 +3,6 @@
 package proc
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,8 +18,7 @@ func Busy(pid int) bool {
 	}
 	threads, _ := filepath.Glob(pattern)
 	return slices.ContainsFunc(threads, func(path string) bool {
-		stat, _ := os.ReadFile(path)
-		state := stat[bytes.LastIndexByte(stat, ')')+1:]
-		return path != own && (bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D")))
+		state := stateIn(path)
+		return path != own && (state == 'R' || state == 'D')
 	})
 }

@@ -77,7 +77,15 @@ func sudoKill(ctx context.Context, targets []string) {
 
 // running is false for a process that is gone or a zombie.
 func running(pid int) bool {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	state := bytes.LastIndexByte(stat, ')') + 2
-	return state < len(stat) && stat[state] != 'Z' && stat[state] != 'X'
+	state := stateIn("/proc/" + strconv.Itoa(pid) + "/stat")
+	return state != 0 && state != 'Z' && state != 'X'
+}
+
+// stateIn returns the state's letter in a process's or thread's stat file, or zero if that is gone.
+func stateIn(path string) byte {
+	stat, _ := os.ReadFile(path)
+	if at := bytes.LastIndexByte(stat, ')') + 2; at < len(stat) {
+		return stat[at]
+	}
+	return 0
 }

@@ -57,10 +57,8 @@ func (b *batch) awaitWindow(ctx context.Context, text string) {
 	if slices.ContainsFunc(b.Display.Windows(), func(w display.Window) bool {
 		return (elements.Query{Find: text}).Matches(w.Title) && (chromium == nil || !showsTabs(chromium, w))
 	}) {
-		limited, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
 		b.expect(windowGrace)
-		_ = b.awaitRest(limited)
+		b.restBetween(ctx, time.Second)
 	}
 }
 

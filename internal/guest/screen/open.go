@@ -92,9 +92,7 @@ func (p planner) focus(a api.Action) (step, error) {
 			return err
 		}
 		// The actions that follow are meant for what was opened.
-		limited, cancel := context.WithTimeout(ctx, settleLimit)
-		defer cancel()
-		_ = b.awaitRest(limited)
+		b.restBetween(ctx, settleLimit)
 		return nil
 	}}, err
 }

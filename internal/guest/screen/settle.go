@@ -108,6 +108,13 @@ func (b *batch) settle(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
+// restBetween lets the screen rest before the batch's next action, which runs whether or not it has.
+func (b *batch) restBetween(ctx context.Context, limit time.Duration) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_ = b.awaitRest(limited)
+}
+
 // awaitRest returns once the application in front has handled all that came before, and pixels and loading
 // have rested since then. Pixels alone would take a busy application for a finished one.
 func (b *batch) awaitRest(ctx context.Context) error {
