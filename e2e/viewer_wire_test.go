@@ -22,7 +22,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"computer-mcp/e2e/harness"
-	"computer-mcp/internal/guest/rfb"
+	"computer-mcp/internal/guest/viewer/rfb"
 )
 
 func viewerHost(t *testing.T, link string) string {

@@ -7,7 +7,7 @@ import (
 
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
 
-	"computer-mcp/internal/stdio"
+	"computer-mcp/internal/host/stdio"
 )
 
 const progressEvery = 2 * time.Second

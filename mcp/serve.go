@@ -14,10 +14,10 @@ import (
 
 	"computer-mcp/heartbeat"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/stdio"
+	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
-	"computer-mcp/internal/stdio"
 	"computer-mcp/internal/version"
-	"computer-mcp/internal/viewerlink"
 )
 
 // Computer is the place where the daemon runs.

@@ -9,7 +9,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/args"
+	"computer-mcp/internal/host/args"
 )
 
 // tools is every tool, in the order of the reference.

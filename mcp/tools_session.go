@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/viewerlink"
+	"computer-mcp/internal/host/viewerlink"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/hostguard"
+	"computer-mcp/internal/host/hostguard"
 	"computer-mcp/internal/nearpath"
 	"computer-mcp/internal/transfer"
 )

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
-	"computer-mcp/internal/viewerlink"
 )
 
 // pageLoadTime is how long a page that we opened may take to connect, after which the daemon reports it.

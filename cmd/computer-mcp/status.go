@@ -12,9 +12,9 @@ import (
 
 	"computer-mcp/docker"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
 	"computer-mcp/internal/version"
-	"computer-mcp/internal/viewerlink"
 )
 
 const statusLimit = time.Minute

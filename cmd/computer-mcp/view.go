@@ -8,8 +8,8 @@ import (
 
 	"computer-mcp/docker"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
-	"computer-mcp/internal/viewerlink"
 )
 
 type viewCommand struct{}

@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"computer-mcp/internal/guest/adblock"
+	"computer-mcp/internal/guest/browser/adblock"
 )
 
 // convertFilters fails the image's build if Chromium would load none of the rules, or only some.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/apps"
 	"computer-mcp/internal/guest/daemon"
+	"computer-mcp/internal/guest/system/apps"
 )
 
 // openBrowser reads its arguments as Chromium would, less the flags, which cannot change a running browser.

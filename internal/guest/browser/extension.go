@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"computer-mcp/internal/guest/cdp"
-	"computer-mcp/internal/guest/logins"
+	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/browser/logins"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/browser/cdp"
 )
 
 // Frame is a tab's page, or a frame in it that runs in another process. Frames that share a process are

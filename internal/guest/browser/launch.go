@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	"computer-mcp/internal/guest/cdp"
-	"computer-mcp/internal/guest/logins"
-	"computer-mcp/internal/guest/proc"
+	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/browser/logins"
+	"computer-mcp/internal/guest/system/proc"
 )
 
 // executable is Debian's binary. Its wrapper script would add a tenth of a second, and Google API keys.

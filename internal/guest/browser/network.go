@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/browser/cdp"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/browser/cdp"
 )
 
 const maxNews = 8

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/browser/cdp"
 )
 
 // ErrBlocked means that the page cannot answer now: it shows a dialog, has crashed or has closed.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/browser/cdp"
 )
 
 // Tab is a tab as it was when it was looked up.

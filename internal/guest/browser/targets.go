@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"computer-mcp/internal/guest/cdp"
+	"computer-mcp/internal/guest/browser/cdp"
 )
 
 // target is something that DevTools is attached to: a tab, the page in it, a cross-site frame, or our worker.

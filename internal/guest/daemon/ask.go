@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/ask"
-	"computer-mcp/internal/guest/elements"
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/viewer/ask"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/store"
+	"computer-mcp/internal/guest/system/store"
 )
 
 // bootGrace is the least time that the server which started the computer gets to ask for its session.

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/timeline"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/viewer/timeline"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/files"
 	"computer-mcp/internal/guest/screen"
-	"computer-mcp/internal/guest/shell"
+	"computer-mcp/internal/guest/system/files"
+	"computer-mcp/internal/guest/system/shell"
 	"computer-mcp/internal/version"
 )
 

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/store"
+	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/session"
 )
 

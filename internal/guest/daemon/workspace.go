@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/ask"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/files"
-	"computer-mcp/internal/guest/proc"
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/system/files"
+	"computer-mcp/internal/guest/system/proc"
+	"computer-mcp/internal/guest/viewer/ask"
 )
 
 // SessionVariable gives programs in the computer the id of the session that started them.

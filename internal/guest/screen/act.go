@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/files"
-	"computer-mcp/internal/guest/input"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/system/files"
 )
 
 const (

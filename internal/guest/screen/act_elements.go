@@ -6,9 +6,9 @@ import (
 	"image"
 	"slices"
 
-	"computer-mcp/internal/guest/display"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/input"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/surface/elements"
 )
 
 // pointer is the elements.Pointer of a screen.
@@ -30,7 +30,7 @@ func (b *batch) aimAt(ctx context.Context, k elements.Known) error {
 	var err error
 	if active := b.Display.Active(); active.ID == k.Window {
 		err = k.Node.Aim(ctx, pointer{b.Screen})
-	} else if slices.ContainsFunc(b.Display.Windows(), func(w display.Window) bool { return w.ID == k.Window }) {
+	} else if slices.ContainsFunc(b.Display.Windows(), func(w x11.Window) bool { return w.ID == k.Window }) {
 		err = fmt.Errorf("is covered: its window is behind %q; close that, or use a focus action", elements.Shorten(active.Title, 80))
 	} else {
 		err = elements.ErrGone

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/display"
-	"computer-mcp/internal/guest/input"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/screen/x11"
 )
 
 // send runs keyboard input. GTK's file chooser shows nothing for half a second after Enter, so it waits
@@ -55,8 +55,8 @@ func (planner) key(a api.Action) (step, error) {
 }
 
 func (planner) setClipboard(a api.Action) (step, error) {
-	if len(a.Text) > display.MaxClipboard {
-		return step{}, fmt.Errorf("text is %d bytes and the clipboard takes %d; use write_file", len(a.Text), display.MaxClipboard)
+	if len(a.Text) > x11.MaxClipboard {
+		return step{}, fmt.Errorf("text is %d bytes and the clipboard takes %d; use write_file", len(a.Text), x11.MaxClipboard)
 	}
 	return step{sends: true, run: func(_ context.Context, b *batch) error { return b.Display.SetClipboard(a.Text) }}, nil
 }

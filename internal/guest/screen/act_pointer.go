@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/input"
+	"computer-mcp/internal/guest/screen/input"
 )
 
 var (

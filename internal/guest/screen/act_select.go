@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/input"
-	"computer-mcp/internal/guest/web"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface/web"
 )
 
 func (p planner) choose(a api.Action) (step, error) {

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/input"
-	"computer-mcp/internal/guest/web"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface/web"
 )
 
 func (p planner) typeText(a api.Action) (step, error) {

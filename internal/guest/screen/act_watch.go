@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/display"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/input"
-	"computer-mcp/internal/guest/native"
-	"computer-mcp/internal/guest/web"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface/native"
+	"computer-mcp/internal/guest/surface/web"
 )
 
 func (planner) waitFor(a api.Action) (step, error) {
@@ -54,7 +54,7 @@ func (planner) waitFor(a api.Action) (step, error) {
 // some toolkits give it well after it appears.
 func (b *batch) awaitWindow(ctx context.Context, text string) {
 	chromium := b.browser()
-	if slices.ContainsFunc(b.Display.Windows(), func(w display.Window) bool {
+	if slices.ContainsFunc(b.Display.Windows(), func(w x11.Window) bool {
 		return (elements.Query{Find: text}).Matches(w.Title) && (chromium == nil || !showsTabs(chromium, w))
 	}) {
 		b.expect(windowGrace)

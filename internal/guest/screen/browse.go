@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/display"
+	"computer-mcp/internal/guest/screen/x11"
 )
 
 // browser returns the screen's browser if it is running.
@@ -136,7 +136,7 @@ func (b *batch) browse(ctx context.Context, url string) error {
 	if err := openTab(ctx, chromium, url); err != nil {
 		return err
 	}
-	isMain := func(w display.Window) bool { return w.PID == chromium.PID() && w.Role == "browser" }
+	isMain := func(w x11.Window) bool { return w.PID == chromium.PID() && w.Role == "browser" }
 	if !poll(ctx, windowLimit, func() bool { return b.raise(ctx, isMain) }) {
 		return cmp.Or(context.Cause(ctx), errors.New("the browser showed no window; observe, then try again"))
 	}

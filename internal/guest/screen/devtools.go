@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/bridge"
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/files"
+	"computer-mcp/internal/guest/browser/bridge"
+	"computer-mcp/internal/guest/system/files"
 )
 
 const devtoolsGuide = `chrome-devtools-mcp is attached to this screen's browser. Call its tools through shell, as: devtools TOOL ['JSON']

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/display"
-	"computer-mcp/internal/guest/elements"
+	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/surface/elements"
 )
 
 // front is what has the keyboard: a window and, if that is the browser's, the tab that it shows.
 type front struct {
-	window display.Window
+	window x11.Window
 	tab    *browser.Tab
 }
 
@@ -34,7 +34,7 @@ func (s *Screen) frontMeanwhile(ctx context.Context) <-chan front {
 }
 
 // showsTabs tells a browser's page windows from its file choosers and other dialogs.
-func showsTabs(b *browser.Browser, w display.Window) bool {
+func showsTabs(b *browser.Browser, w x11.Window) bool {
 	return w.PID == b.PID() && (w.Role == "browser" || w.Role == "pop-up")
 }
 
@@ -49,7 +49,7 @@ func (f front) title() string {
 // remarks returns what the agent needs to know and may not see.
 func (s *Screen) remarks(f front) []string { return append(s.browserNews(), f.notes()...) }
 
-func isChooser(w display.Window) bool { return w.Role == "GtkFileChooserDialog" }
+func isChooser(w x11.Window) bool { return w.Role == "GtkFileChooserDialog" }
 
 func (f front) notes() []string {
 	switch {

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/files"
-	"computer-mcp/internal/guest/picture"
+	"computer-mcp/internal/guest/screen/picture"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/system/files"
 )
 
 // shown is the last whole-screen image that the session was sent.

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/apps"
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/display"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/files"
-	"computer-mcp/internal/guest/input"
-	"computer-mcp/internal/guest/proc"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/system/apps"
+	"computer-mcp/internal/guest/system/files"
+	"computer-mcp/internal/guest/system/proc"
 )
 
 const (
@@ -97,18 +97,18 @@ func (p planner) focus(a api.Action) (step, error) {
 	}}, err
 }
 
-func ownedBy(app apps.App) func(display.Window) bool {
-	return func(w display.Window) bool { return app.Owns(w.Instance, w.Class) }
+func ownedBy(app apps.App) func(x11.Window) bool {
+	return func(w x11.Window) bool { return app.Owns(w.Instance, w.Class) }
 }
 
-func titled(part string) func(display.Window) bool {
-	return func(w display.Window) bool {
+func titled(part string) func(x11.Window) bool {
+	return func(w x11.Window) bool {
 		return strings.Contains(strings.ToLower(w.Title), strings.ToLower(part)) || strings.EqualFold(w.Class, part)
 	}
 }
 
 // raise focuses the topmost window that matches, if there is one.
-func (b *batch) raise(ctx context.Context, match func(display.Window) bool) bool {
+func (b *batch) raise(ctx context.Context, match func(x11.Window) bool) bool {
 	windows := b.Display.Windows()
 	i := slices.IndexFunc(windows, match)
 	if i < 0 {
@@ -159,8 +159,8 @@ func (b *batch) start(ctx context.Context, app apps.App, target apps.Target) err
 		return fmt.Errorf("%s did not start: %w", app.Name, err)
 	}
 	// An application that is already open may show the file in a window that it has, under a new title.
-	changed := func(w display.Window) bool {
-		i := slices.IndexFunc(before, func(old display.Window) bool { return old.ID == w.ID })
+	changed := func(w x11.Window) bool {
+		i := slices.IndexFunc(before, func(old x11.Window) bool { return old.ID == w.ID })
 		if i < 0 {
 			return !b.Display.IsSplash(w)
 		}

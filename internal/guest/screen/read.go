@@ -12,10 +12,10 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/files"
-	"computer-mcp/internal/guest/native"
-	"computer-mcp/internal/guest/web"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface/native"
+	"computer-mcp/internal/guest/surface/web"
+	"computer-mcp/internal/guest/system/files"
 )
 
 const (

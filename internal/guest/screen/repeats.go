@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"computer-mcp/internal/guest/motion"
+	"computer-mcp/internal/guest/screen/motion"
 )
 
 const futileLimit = 3

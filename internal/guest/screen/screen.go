@@ -9,16 +9,16 @@ import (
 	"sync/atomic"
 	"time"
 
-	"computer-mcp/internal/guest/bridge"
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/desktop"
-	"computer-mcp/internal/guest/elements"
-	"computer-mcp/internal/guest/input"
-	"computer-mcp/internal/guest/logins"
-	"computer-mcp/internal/guest/motion"
-	"computer-mcp/internal/guest/native"
-	"computer-mcp/internal/guest/picture"
-	"computer-mcp/internal/guest/profile"
+	"computer-mcp/internal/guest/browser/bridge"
+	"computer-mcp/internal/guest/browser/logins"
+	"computer-mcp/internal/guest/browser/profile"
+	"computer-mcp/internal/guest/screen/desktop"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/screen/motion"
+	"computer-mcp/internal/guest/screen/picture"
+	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface/native"
 )
 
 // Config describes a screen.

@@ -7,9 +7,9 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/files"
-	"computer-mcp/internal/guest/input"
-	"computer-mcp/internal/guest/motion"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/screen/motion"
+	"computer-mcp/internal/guest/system/files"
 )
 
 const (

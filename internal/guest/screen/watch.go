@@ -3,8 +3,8 @@ package screen
 import (
 	"image"
 
-	"computer-mcp/internal/guest/motion"
-	"computer-mcp/internal/guest/picture"
+	"computer-mcp/internal/guest/screen/motion"
+	"computer-mcp/internal/guest/screen/picture"
 )
 
 const thumbnailWidth = 480

@@ -4,7 +4,7 @@ import (
 	"crypto/rand"
 	"log"
 
-	"computer-mcp/internal/guest/store"
+	"computer-mcp/internal/guest/system/store"
 )
 
 type storedKey struct {

@@ -6,7 +6,7 @@ import (
 	"net"
 	"time"
 
-	"computer-mcp/internal/guest/rfb"
+	"computer-mcp/internal/guest/viewer/rfb"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/coder/websocket"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/display"
-	"computer-mcp/internal/guest/rfb"
+	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/viewer/rfb"
 )
 
 // page is one open viewer page. What it watches and controls ends with its live socket.
@@ -41,7 +41,7 @@ func (v *Viewer) serveLive(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = socket.CloseNow() }()
-	socket.SetReadLimit(2 * display.MaxClipboard)
+	socket.SetReadLimit(2 * x11.MaxClipboard)
 	life, cancel := context.WithCancel(v.life)
 	defer cancel()
 	p := &page{id: rand.Text(), socket: socket, life: life, refresh: make(chan struct{}, 1)}
@@ -96,7 +96,7 @@ func (v *Viewer) obey(p *page, c command) error {
 		v.handBack(c.Screen, seat)
 	case c.Type == "release":
 		seat.release()
-	case c.Type == "paste" && seat.inControl() && len(c.Text) <= display.MaxClipboard && seat.screen.Display.SetClipboard(c.Text) == nil:
+	case c.Type == "paste" && seat.inControl() && len(c.Text) <= x11.MaxClipboard && seat.screen.Display.SetClipboard(c.Text) == nil:
 		return p.send(update{Pasted: true})
 	}
 	return nil

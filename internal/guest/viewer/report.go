@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"computer-mcp/internal/guest/ask"
+	"computer-mcp/internal/guest/viewer/ask"
 )
 
 // reportPace is how often a page's picture of the computer is compared with the truth. Only a difference is sent.

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strconv"
 
-	"computer-mcp/internal/guest/ask"
-	"computer-mcp/internal/guest/timeline"
+	"computer-mcp/internal/guest/viewer/ask"
+	"computer-mcp/internal/guest/viewer/timeline"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"computer-mcp/internal/guest/rfb"
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/viewer/rfb"
 )
 
 // seat is one person's connection to a screen's VNC server. Their input passes only while it has control.

@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/ask"
 	"computer-mcp/internal/guest/screen"
-	"computer-mcp/internal/guest/timeline"
+	"computer-mcp/internal/guest/viewer/ask"
+	"computer-mcp/internal/guest/viewer/timeline"
 )
 
-//go:embed web
-var web embed.FS
+//go:embed page
+var pageFiles embed.FS
 
 const noVNC = "/opt/computer/node_modules/@novnc/novnc"
 
@@ -98,7 +98,7 @@ func (v *Viewer) routes() http.Handler {
 	keyed.HandleFunc("GET /api/timelines/{id}/images/{number}", v.recorded(v.image))
 	keyed.HandleFunc("GET /api/timelines/{id}/export", v.recorded(v.export))
 
-	static, _ := fs.Sub(web, "web")
+	static, _ := fs.Sub(pageFiles, "page")
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServerFS(static))
 	mux.Handle("/novnc/", http.StripPrefix("/novnc", http.FileServer(http.Dir(noVNC))))

@@ -1,0 +1,192 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"time"
+
+	"computer-mcp/internal/guest/browser"
+	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/surface/elements"
+)
+
+//go:embed aim.js
+var aimScript string
+
+const (
+	aimLimit = 8 * time.Second
+	aimTries = 3
+	// coverPause gives a cover that is on its way out, such as a fading dialog, time to go.
+	coverPause = 150 * time.Millisecond
+)
+
+// target is an element of a page.
+type target struct {
+	page     *Page
+	frame    *browser.Frame
+	frameID  string
+	id       int
+	isSelect bool
+}
+
+func (t *target) Key() string { return fmt.Sprint(t.frame.Key(), "/", t.id) }
+
+// outcome is what the script says: a point, as shares of the element's box, or why there is none.
+type outcome struct {
+	Error string
+	X, Y  float64
+}
+
+func (o outcome) err() error {
+	switch o.Error {
+	case "":
+		return nil
+	case "gone":
+		return elements.ErrGone
+	case "disabled":
+		return elements.ErrDisabled
+	case "hidden":
+		return errors.New("is hidden now; call computer_read for the current elements")
+	case "moving":
+		return errors.New("does not stop moving; wait, or click by coordinates")
+	case "unreached":
+		o.Error = "a menu, a bubble or something over its frame"
+	}
+	return fmt.Errorf("is covered by %s; dismiss that first", o.Error)
+}
+
+// with runs use on the element as an object in our world, and words what goes wrong.
+func (t *target) with(ctx context.Context, use func(ctx context.Context, object string) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, aimLimit, fmt.Errorf("cannot be reached: %w", ErrHung))
+	defer cancel()
+	var resolved struct{ Object struct{ ObjectID string } }
+	world, err := t.frame.World(ctx, t.frameID)
+	if err == nil && !t.frame.Tab.InFront(ctx) {
+		return fmt.Errorf("is in the tab %.80q, which is not in front; use a focus action with that title first", t.frame.Tab.Title)
+	}
+	if err == nil {
+		err = t.frame.Call(ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": t.id, "executionContextId": world}, &resolved)
+	}
+	if err == nil {
+		defer t.frame.Send("Runtime.releaseObject", cdp.Params{"objectId": resolved.Object.ObjectID})
+		err = use(ctx, resolved.Object.ObjectID)
+	}
+	if _, refused := errors.AsType[*cdp.Error](err); refused || errors.Is(err, browser.ErrNavigated) || errors.Is(err, cdp.ErrClosed) {
+		return elements.ErrGone
+	}
+	if errors.Is(err, browser.ErrBlocked) {
+		return errors.New("is covered by a JavaScript dialog, or its tab has crashed; call computer_read to see which")
+	}
+	return err
+}
+
+// Aim ends only when the page itself has seen the pointer arrive on the element, so nothing else can be hit,
+// whatever lies over the page or however its frames are placed.
+func (t *target) Aim(ctx context.Context, pointer elements.Pointer) error {
+	return t.with(ctx, func(ctx context.Context, object string) (err error) {
+		var correction image.Point
+		for try := range aimTries {
+			var wanted outcome
+			if err := t.frame.Apply(ctx, object, aimScript, &wanted, "prepare"); err != nil {
+				return err
+			}
+			if err = wanted.err(); err == nil {
+				// The pointer must move for the page to hear of it, so each try aims a pixel apart.
+				if correction, err = t.approach(ctx, object, pointer, wanted, correction.Add(image.Pt(try%2, 0))); err == nil {
+					return nil
+				}
+			}
+			if slices.Contains([]string{"gone", "moving", "disabled"}, wanted.Error) || ctx.Err() != nil {
+				break
+			}
+			time.Sleep(coverPause)
+		}
+		return cmp.Or(context.Cause(ctx), err)
+	})
+}
+
+// approach moves the pointer to the point and asks the page where it arrived. It returns a better correction.
+func (t *target) approach(ctx context.Context, object string, pointer elements.Pointer, wanted outcome, correction image.Point) (image.Point, error) {
+	corner, size, err := t.locate(ctx)
+	if err != nil {
+		return correction, err
+	}
+	at := corner.Add(t.page.scale(wanted.X*size[0], wanted.Y*size[1], 1)).Add(correction)
+	if pointer.Dragging() {
+		return correction, pointer.Move(ctx, at) // the browser's own drag and drop sends no pointer events
+	}
+	if err := pointer.Move(ctx, at); err != nil {
+		return correction, err
+	}
+	var arrived outcome
+	if err := t.frame.Apply(ctx, object, aimScript, &arrived, "confirm"); err != nil {
+		return correction, err
+	}
+	if arrived.Error != "" && arrived.Error != "unreached" && arrived.Error != "gone" {
+		correction = correction.Add(t.page.scale((wanted.X-arrived.X)*size[0], (wanted.Y-arrived.Y)*size[1], 1))
+	}
+	return correction, arrived.err()
+}
+
+// locate returns the element's box on the screen.
+func (t *target) locate(ctx context.Context) (corner image.Point, size [2]float64, err error) {
+	p := *t.page
+	if p.window, err = t.frame.Tab.Window(ctx); err == nil {
+		err = p.measure(ctx)
+	}
+	var reply struct{ Quads [][8]float64 }
+	if err == nil {
+		err = t.frame.Call(ctx, "DOM.getContentQuads", cdp.Params{"backendNodeId": t.id}, &reply)
+	}
+	if err != nil || len(reply.Quads) == 0 {
+		return corner, size, cmp.Or(err, outcome{Error: "hidden"}.err())
+	}
+	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+	for _, quad := range reply.Quads {
+		for xy := range slices.Chunk(quad[:], 2) {
+			left, top, right, bottom = min(left, xy[0]), min(top, xy[1]), max(right, xy[0]), max(bottom, xy[1])
+		}
+	}
+	size = [2]float64{(right - left) * p.zoom, (bottom - top) * p.zoom}
+	for f := t.frame; f.Parent != nil; f = f.Parent {
+		id, err := ownerOf(ctx, f)
+		if err != nil {
+			return corner, size, err
+		}
+		model, err := boxModel(ctx, f.Parent, id)
+		if err != nil {
+			return corner, size, err
+		}
+		left, top = left+model.Content[0], top+model.Content[1]
+	}
+	return p.view.Min.Add(p.scale(left, top, p.zoom)), size, nil
+}
+
+// DropDown is the state of a select element that opens a list of the browser's own.
+type DropDown struct {
+	Open    bool
+	Options []string // those that the arrow keys stop at
+	Current int      // among Options, or -1
+}
+
+const readDropDown = `function () {
+  if (this.multiple || this.size > 1) return null;
+  const usable = [...this.options].filter(o => !o.matches(':disabled') && getComputedStyle(o).display !== 'none');
+  return {open: this.matches(':open'), options: usable.map(o => o.label), current: usable.indexOf(this.selectedOptions[0])};
+}`
+
+// ReadDropDown returns the state of an element, or nil if it is no such select.
+func ReadDropDown(ctx context.Context, n elements.Node) (state *DropDown, err error) {
+	if t, ok := n.(*target); ok && t.isSelect {
+		err = t.with(ctx, func(ctx context.Context, object string) error {
+			return t.frame.Apply(ctx, object, readDropDown, &state)
+		})
+	}
+	return state, err
+}

@@ -1,0 +1,221 @@
+package web
+
+import (
+	"context"
+	"image"
+	"slices"
+	"strings"
+
+	"computer-mcp/internal/guest/browser"
+	"computer-mcp/internal/guest/browser/cdp"
+)
+
+var styleNames = []string{"display", "visibility", "cursor", "overflow", "position", "pointer-events", "-webkit-text-security"}
+
+// snapshot is the documents of one process, as columns of numbers and a table of strings.
+type snapshot struct {
+	frame     *browser.Frame
+	Strings   []string
+	Documents []struct {
+		FrameID                      int
+		ScrollOffsetX, ScrollOffsetY float64
+		Nodes                        struct {
+			ParentIndex, NodeType, NodeName, NodeValue, BackendNodeID []int
+			Attributes                                                [][]int
+			InputValue, TextValue, ContentDocumentIndex, PseudoType   sparse
+			InputChecked, OptionSelected, IsClickable                 sparse
+		}
+		Layout struct {
+			NodeIndex, PaintOrders []int
+			Styles                 [][]int
+			Bounds                 [][4]float64
+		}
+		TextBoxes struct {
+			LayoutIndex []int
+			Bounds      [][4]float64
+		}
+	}
+}
+
+// sparse is a column that only some nodes have.
+type sparse struct{ Index, Value []int }
+
+func (s *snapshot) text(index int) string {
+	if index < 0 || index >= len(s.Strings) {
+		return ""
+	}
+	return s.Strings[index]
+}
+
+func capture(ctx context.Context, f *browser.Frame) (*snapshot, error) {
+	s := &snapshot{frame: f}
+	return s, f.Call(ctx, "DOMSnapshot.captureSnapshot", cdp.Params{"computedStyles": styleNames, "includePaintOrder": true}, s)
+}
+
+// owner is an iframe element.
+type owner struct {
+	frame *browser.Frame
+	id    int
+}
+
+func ownerOf(ctx context.Context, f *browser.Frame) (int, error) {
+	var reply struct{ BackendNodeID int }
+	err := f.Parent.Call(ctx, "DOM.getFrameOwner", cdp.Params{"frameId": f.ID}, &reply)
+	return reply.BackendNodeID, err
+}
+
+// node is an element or a text, with shadow roots and frames flattened in.
+type node struct {
+	in       *snapshot
+	frameID  string
+	id       int
+	tag      string // in lower case; "#text" for a text
+	text     string // of a text, or a field's value
+	attrs    []int
+	parent   *node
+	children []*node
+
+	display, cursor, overflow, position string
+	shown                               bool // laid out, and not hidden
+	layer                               int  // in the order of painting
+	solid                               bool // it takes clicks
+	dotted                              bool // its text is drawn as dots
+	listens, checked, pseudo            bool
+	box, line                           image.Rectangle // on the screen: all of it, and a text's first line
+	clip                                image.Rectangle // where it can show
+}
+
+func (n *node) attr(name string) (value string, present bool) {
+	for pair := range slices.Chunk(n.attrs, 2) {
+		if n.in.text(pair[0]) == name {
+			return n.in.text(pair[1]), true
+		}
+	}
+	return "", false
+}
+
+func (n *node) get(name string) string {
+	value, _ := n.attr(name)
+	return value
+}
+
+func (n *node) inView() bool { return n.shown && n.box.Overlaps(n.clip) }
+
+// walk visits the node and, while visit returns true, what is below it.
+func (n *node) walk(visit func(*node) bool) {
+	if visit(n) {
+		for _, child := range n.children {
+			child.walk(visit)
+		}
+	}
+}
+
+type builder struct {
+	page     *Page
+	embedded map[owner]*snapshot
+}
+
+// document builds one document's tree. Its viewport's corner is at origin, and it can show within clip.
+func (b *builder) document(ctx context.Context, s *snapshot, index int, origin image.Point, clip image.Rectangle, parent *node) *node {
+	if index >= len(s.Documents) || len(s.Documents[index].Nodes.ParentIndex) == 0 {
+		return &node{in: s, parent: parent}
+	}
+	d, nodes := &s.Documents[index], s.nodes(index, origin)
+	nodes[0].parent, nodes[0].clip = parent, clip
+	// inner is where each node's children can show, and positioned where its absolutely placed ones can.
+	inner, positioned := make([]image.Rectangle, len(nodes)), make([]image.Rectangle, len(nodes))
+	inner[0], positioned[0] = clip, clip
+	for i := 1; i < len(nodes); i++ {
+		n, above := &nodes[i], max(0, d.Nodes.ParentIndex[i])
+		n.parent, n.clip, positioned[i] = &nodes[above], inner[above], positioned[above]
+		n.parent.children = append(n.parent.children, n)
+		switch n.position {
+		case "fixed":
+			n.clip = clip
+		case "absolute":
+			n.clip = positioned[above]
+		}
+		if inner[i] = n.clip; n.clips() {
+			inner[i] = n.clip.Intersect(n.box)
+		}
+		if n.position != "" && n.position != "static" {
+			positioned[i] = inner[i]
+		}
+		if n.shown && !n.box.Empty() && (n.tag == "iframe" || n.tag == "frame" || n.tag == "object" || n.tag == "embed") {
+			if at, ok := slices.BinarySearch(d.Nodes.ContentDocumentIndex.Index, i); ok {
+				b.embed(ctx, n, s, d.Nodes.ContentDocumentIndex.Value[at])
+			} else if other := b.embedded[owner{s.frame, n.id}]; other != nil {
+				b.embed(ctx, n, other, 0)
+			}
+		}
+	}
+	return &nodes[0]
+}
+
+// clips leaves out the root and the body, whose overflow is the viewport's.
+func (n *node) clips() bool {
+	return n.overflow != "" && n.overflow != "visible" && n.display != "inline" && n.tag != "html" && n.tag != "body"
+}
+
+func (b *builder) embed(ctx context.Context, frame *node, s *snapshot, index int) {
+	origin := frame.box.Min
+	if model, err := boxModel(ctx, frame.in.frame, frame.id); err == nil {
+		origin = origin.Add(b.page.scale(model.Content[0]-model.Border[0], model.Content[1]-model.Border[1], b.page.zoom))
+	}
+	frame.children = append(frame.children, b.document(ctx, s, index, origin, frame.box.Intersect(frame.clip), frame))
+}
+
+// boxes are an element's corners, in CSS pixels of its process's topmost viewport.
+type boxes struct{ Content, Border [8]float64 }
+
+func boxModel(ctx context.Context, f *browser.Frame, id int) (boxes, error) {
+	var reply struct{ Model boxes }
+	err := f.Call(ctx, "DOM.getBoxModel", cdp.Params{"backendNodeId": id}, &reply)
+	return reply.Model, err
+}
+
+// nodes turns one document's columns into nodes that are not yet linked.
+func (s *snapshot) nodes(index int, origin image.Point) []node {
+	d := &s.Documents[index]
+	nodes := make([]node, len(d.Nodes.ParentIndex))
+	for i := range nodes {
+		nodes[i] = node{
+			in: s, frameID: s.text(d.FrameID), id: d.Nodes.BackendNodeID[i], attrs: d.Nodes.Attributes[i],
+			tag: strings.ToLower(s.text(d.Nodes.NodeName[i])), text: s.text(d.Nodes.NodeValue[i]),
+		}
+	}
+	for _, column := range []sparse{d.Nodes.InputValue, d.Nodes.TextValue} {
+		for at, i := range column.Index {
+			nodes[i].text = s.text(column.Value[at])
+		}
+	}
+	for _, i := range slices.Concat(d.Nodes.InputChecked.Index, d.Nodes.OptionSelected.Index) {
+		nodes[i].checked = true
+	}
+	for _, i := range d.Nodes.IsClickable.Index {
+		nodes[i].listens = true
+	}
+	for _, i := range d.Nodes.PseudoType.Index {
+		nodes[i].pseudo = true
+	}
+	place := func(r [4]float64) image.Rectangle {
+		x, y := r[0]-d.ScrollOffsetX, r[1]-d.ScrollOffsetY
+		return image.Rect(int(x), int(y), int(x+r[2]), int(y+r[3])).Add(origin)
+	}
+	for at, i := range d.Layout.NodeIndex {
+		n, styles := &nodes[i], d.Layout.Styles[at]
+		if n.box = n.box.Union(place(d.Layout.Bounds[at])); len(styles) < len(styleNames) {
+			continue
+		}
+		n.layer, n.solid = d.Layout.PaintOrders[at], s.text(styles[5]) != "none"
+		n.dotted = !slices.Contains([]string{"", "none"}, s.text(styles[6]))
+		n.shown, n.cursor = s.text(styles[1]) == "visible", s.text(styles[2])
+		if n.tag != "#text" { // which reports its parent's style
+			n.display, n.overflow, n.position = s.text(styles[0]), s.text(styles[3]), s.text(styles[4])
+		}
+	}
+	for at, layout := range slices.Backward(d.TextBoxes.LayoutIndex) {
+		nodes[d.Layout.NodeIndex[layout]].line = place(d.TextBoxes.Bounds[at])
+	}
+	return nodes
+}

@@ -1,0 +1,231 @@
+package web
+
+import (
+	"context"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"computer-mcp/internal/guest/surface/elements"
+)
+
+// Markdown returns the page's readable text, and notes on what is missing from it.
+func (p *Page) Markdown(ctx context.Context) (string, []string, error) {
+	root, notes, err := p.tree(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	base, _ := url.Parse(p.top.Tab.URL)
+	w := writer{base: base}
+	w.node(root)
+	return strings.TrimSpace(blankLines.ReplaceAllString(w.String(), "\n\n")), notes, nil
+}
+
+// PlainText returns all the text that shows or could be scrolled to, with the fields' values.
+func (p *Page) PlainText(ctx context.Context) (string, error) {
+	root, _, err := p.tree(ctx)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	root.walk(func(n *node) bool {
+		if n.display != "inline" && n.tag != "#text" {
+			text.WriteByte(' ')
+		}
+		if n.shown && !n.isPassword() {
+			text.WriteString(n.text)
+		}
+		if n.shown && n.tag == "select" {
+			text.WriteString(n.choices())
+		}
+		return true
+	})
+	return text.String(), nil
+}
+
+var (
+	blankLines = regexp.MustCompile(`\s*\n\s*\n`)
+	spaces     = regexp.MustCompile(`[ \t\r\n]+`)
+)
+
+type writer struct {
+	strings.Builder
+	base  *url.URL
+	depth int // of lists
+}
+
+func (w *writer) atLineStart() bool { return w.Len() == 0 || strings.HasSuffix(w.String(), "\n") }
+
+func (w *writer) endLine() {
+	if !w.atLineStart() {
+		w.WriteByte('\n')
+	}
+}
+
+// newLine keeps a list item's first block beside its dash.
+func (w *writer) newLine() {
+	if !strings.HasSuffix(w.String(), "- ") {
+		w.endLine()
+	}
+}
+
+func (w *writer) words(text string) {
+	if text = spaces.ReplaceAllString(text, " "); w.atLineStart() || strings.HasSuffix(w.String(), " ") {
+		text = strings.TrimPrefix(text, " ")
+	}
+	w.WriteString(text)
+}
+
+// inline returns the Markdown of a node's children on one line.
+func (w *writer) inline(n *node) string {
+	inner := writer{base: w.base}
+	inner.children(n)
+	return elements.Tidy(inner.String())
+}
+
+func (w *writer) children(n *node) {
+	for _, child := range n.children {
+		w.node(child)
+	}
+}
+
+func (w *writer) node(n *node) {
+	if n.isBlock() {
+		w.newLine()
+		defer w.newLine()
+	}
+	if !n.shown || !w.structure(n) && !w.phrase(n) {
+		w.children(n)
+	}
+}
+
+// structure writes a node that shapes the text, and reports whether it was one.
+func (w *writer) structure(n *node) bool {
+	switch {
+	case tagRoles[n.tag] == "heading":
+		w.WriteString("\n" + strings.Repeat("#", int(n.tag[1]-'0')) + " " + w.inline(n) + "\n\n")
+	case n.tag == "p" && w.depth == 0:
+		w.WriteByte('\n')
+		w.children(n)
+		w.WriteString("\n\n")
+	case n.tag == "li":
+		w.WriteString(strings.Repeat("  ", w.depth) + "- ")
+		w.depth++
+		w.children(n)
+		w.depth--
+		w.endLine()
+	case n.tag == "pre":
+		w.WriteString("```\n")
+		w.verbatim(n)
+		w.endLine()
+		w.WriteString("```\n")
+	case n.tag == "table" || slices.Contains([]string{"table", "grid"}, n.get("role")):
+		return w.table(n)
+	default:
+		return false
+	}
+	return true
+}
+
+// verbatim keeps spacing. Highlighters end lines with br, or give each a block.
+func (w *writer) verbatim(n *node) {
+	if n.isBlock() {
+		w.endLine()
+	}
+	switch {
+	case n.tag == "#text" && n.shown:
+		w.WriteString(n.text)
+	case n.tag == "br" && n.shown:
+		w.WriteByte('\n')
+	}
+	for _, child := range n.children {
+		w.verbatim(child)
+	}
+	if n.isBlock() {
+		w.endLine()
+	}
+}
+
+// phrase writes a node that is part of a line, and reports whether it was one.
+func (w *writer) phrase(n *node) bool {
+	href, isLink := n.attr("href")
+	switch role := n.markupRole(); {
+	case n.tag == "#text":
+		w.words(n.text)
+	case n.tag == "br":
+		w.WriteByte('\n')
+	case n.tag == "img" && n.get("alt") != "":
+		w.words("![" + n.get("alt") + "]")
+	case n.tag == "a" && isLink && !strings.HasPrefix(href, "javascript:"):
+		if text := w.inline(n); text != "" {
+			w.words("[" + text + "](" + elements.Shorten(w.address(href), 300) + ")")
+		}
+	case n.tag == "input" && (role == "checkbox" || role == "radio"):
+		w.words(map[bool]string{true: " [x] ", false: " [ ] "}[n.checked])
+	case n.tag == "input" || n.tag == "textarea":
+		if !n.isPassword() {
+			w.words(" " + n.text + " ")
+		}
+	case n.tag == "select":
+		w.words(" " + n.choices() + " ")
+	case n.tag == "button" || n.display == "table-cell":
+		w.words(" " + w.inline(n) + " ")
+	default:
+		return false
+	}
+	return true
+}
+
+// choices returns a select's chosen options.
+func (n *node) choices() string {
+	var chosen []string
+	n.walk(func(below *node) bool {
+		if below.tag == "#text" && below.parent.tag == "option" && below.parent.checked {
+			chosen = append(chosen, elements.Tidy(below.text))
+		}
+		return true
+	})
+	return strings.Join(chosen, ", ")
+}
+
+func (w *writer) address(href string) string {
+	if link, err := url.Parse(strings.TrimSpace(href)); err == nil && w.base != nil && !strings.HasPrefix(href, "#") {
+		return w.base.ResolveReference(link).String()
+	}
+	return href
+}
+
+// table writes a table, unless it holds another and so is there for layout.
+func (w *writer) table(table *node) bool {
+	var rows []*node
+	nested := false
+	table.walk(func(n *node) bool {
+		if nested = nested || n != table && n.tag == "table"; n.shown && (n.tag == "tr" || n.get("role") == "row") {
+			rows = append(rows, n)
+		}
+		return !nested
+	})
+	if nested || len(rows) == 0 {
+		return false
+	}
+	for _, child := range table.children {
+		if child.tag == "caption" {
+			w.node(child)
+		}
+	}
+	w.WriteByte('\n')
+	for i, row := range rows {
+		var cells []string
+		for _, cell := range row.children {
+			if cell.shown && cell.tag != "#text" && !cell.pseudo {
+				cells = append(cells, strings.ReplaceAll(w.inline(cell), "|", `\|`))
+			}
+		}
+		if w.WriteString("| " + strings.Join(cells, " | ") + " |\n"); i == 0 {
+			w.WriteString(strings.Repeat("| --- ", len(cells)) + "|\n")
+		}
+	}
+	w.WriteByte('\n')
+	return true
+}
