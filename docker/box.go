@@ -2,6 +2,7 @@ package docker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/docker/docker/api/types/filters"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/settings"
+	"computer-mcp/internal/host/backend"
 )
 
 // nameLabel marks the containers, networks and volumes that we made, and holds the computer's name. Images
@@ -25,7 +26,10 @@ func labels(name string) map[string]string { return map[string]string{nameLabel:
 // box is a container that we made, as the engine last described it.
 type box struct{ container.InspectResponse }
 
-// inspect returns our container, nil if there is none, or an error if the name is someone else's.
+// errForeign is the error of inspect when the name is someone else's.
+var errForeign = errors.New("another container has taken the computer's name")
+
+// inspect returns our container, or nil if there is none.
 func (e *engine) inspect(ctx context.Context, name string) (*box, error) {
 	return e.inspectAs(ctx, name, name)
 }
@@ -43,10 +47,13 @@ func (e *engine) inspectAs(ctx context.Context, computer, name string) (*box, er
 	if b.name() != name { // the engine took the name for the start of an id
 		return nil, nil
 	}
-	if b.Config == nil || b.Config.Labels[nameLabel] != computer {
-		return nil, notOurs("container", name)
+	if b.Config != nil && b.Config.Labels[nameLabel] == computer {
+		return b, nil
 	}
-	return b, nil
+	if name == computer {
+		return nil, errForeign
+	}
+	return nil, backend.NotOurs("container", name)
 }
 
 // boxes returns every container that we made for the name, with those that an upgrade left under other names.
@@ -70,11 +77,6 @@ func (e *engine) boxes(ctx context.Context, name string) ([]*box, error) {
 		}
 	}
 	return all, nil
-}
-
-func notOurs(kind, name string) error {
-	return fmt.Errorf("a %s named %s exists that computer-mcp did not make, so it is left alone; "+
-		"set %sNAME to another name, or remove that %s", kind, name, settings.Prefix, kind)
 }
 
 func (b *box) name() string { return strings.TrimPrefix(b.Name, "/") }
@@ -101,6 +103,4 @@ func (b *box) checkRunning() error {
 	return api.ErrNotRunning
 }
 
-func (b *box) remakeAdvice() string {
-	return fmt.Sprintf("`computer-mcp remove --name %s` lets the next start make a new container with the same home folder", b.name())
-}
+func (b *box) remakeAdvice() string { return backend.RemakeAdvice(b.name()) }

@@ -2,7 +2,6 @@ package docker
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	clidocker "github.com/docker/cli/cli/context/docker"
+	"github.com/docker/cli/cli/context/store"
 	"github.com/docker/go-connections/tlsconfig"
 )
 
@@ -29,27 +30,24 @@ func currentContext(config string) (string, error) {
 	return file.CurrentContext, nil
 }
 
-// readContext reads the Docker CLI's context store, whose folders are named by the hash of the context's name.
+// readContext reads the Docker CLI's context store.
 func readContext(config, name, reason string) (*endpoint, error) {
-	id := fmt.Sprintf("%x", sha256.Sum256([]byte(name)))
-	var meta struct {
-		Endpoints struct {
-			Docker struct {
-				Host          string
-				SkipTLSVerify bool
-			}
-		}
+	endpoints := store.EndpointTypeGetter(clidocker.DockerEndpoint, func() any { return new(clidocker.EndpointMeta) })
+	contexts := store.New(filepath.Join(config, "contexts"), store.NewConfig(nil, endpoints))
+	var found clidocker.EndpointMeta
+	meta, err := contexts.GetMetadata(name)
+	if err == nil {
+		found, err = clidocker.EndpointFromContext(meta)
 	}
-	if err := readJSON(filepath.Join(config, "contexts", "meta", id, "meta.json"), &meta); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w; choose one that `docker context ls` lists", reason, err)
 	}
-	docker := meta.Endpoints.Docker
-	p := &endpoint{host: docker.Host, reason: reason}
-	certificates := filepath.Join(config, "contexts", "tls", id, "docker")
-	if ifExists(certificates) == "" && !docker.SkipTLSVerify {
+	p := &endpoint{host: found.Host, reason: reason}
+	certificates := filepath.Join(contexts.GetStorageInfo(name).TLSPath, clidocker.DockerEndpoint)
+	if ifExists(certificates) == "" && !found.SkipTLSVerify {
 		return p, nil
 	}
-	return p, p.loadTLS(certificates, docker.SkipTLSVerify)
+	return p, p.loadTLS(certificates, found.SkipTLSVerify)
 }
 
 // loadTLS takes whichever of the CLI's three files the folder has. Only TCP hosts use TLS.

@@ -3,7 +3,6 @@ package docker
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 
@@ -16,6 +15,7 @@ import (
 
 	"computer-mcp/docker/internal/seccomp"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 )
 
@@ -26,9 +26,6 @@ const (
 
 // capabilities are those that sudo and apt need. Chromium's sandbox gets its own in a user namespace.
 var capabilities = []string{"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETGID", "SETUID"}
-
-// errRaced means that another server is changing the container, so its state must be read again.
-var errRaced = errors.New("another process is changing the container")
 
 // plan is all that varies between containers.
 type plan struct {
@@ -78,7 +75,7 @@ func (e *engine) create(ctx context.Context, p plan) (id string, warnings []stri
 	case err == nil:
 		return made.ID, append(warnings, made.Warnings...), nil
 	case errdefs.IsConflict(err), mentions(err.Error(), "already in use"):
-		return "", nil, fmt.Errorf("%w: %w", errRaced, err)
+		return "", nil, fmt.Errorf("%w: %w", backend.ErrRaced, err)
 	}
 	return "", nil, e.failed("making the container "+name, err)
 }

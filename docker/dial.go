@@ -3,30 +3,33 @@ package docker
 import (
 	"context"
 	"net"
+	"strconv"
 
 	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/container"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 )
 
-// Dial opens a stream to the daemon of the running computer. It starts nothing, and ctx bounds only the
-// dial. If the container is missing or stopped, the error wraps api.ErrNotRunning.
-func (c *Computer) Dial(ctx context.Context) (net.Conn, error) {
-	e, b, err := c.running(ctx)
+func (d *driver) Dial(ctx context.Context, to backend.Instance) (net.Conn, error) {
+	return d.runDaemon(ctx, to, "relay")
+}
+
+func (d *driver) Forward(ctx context.Context, to backend.Instance, port int) (net.Conn, error) {
+	return d.runDaemon(ctx, to, "forward", strconv.Itoa(port))
+}
+
+func (d *driver) runDaemon(ctx context.Context, in backend.Instance, args ...string) (net.Conn, error) {
+	e, err := d.engine(ctx)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := e.exec(ctx, b.ID, api.DaemonPath, "relay")
-	if err == nil {
-		return conn, nil
+	conn, err := e.exec(ctx, in.ID, append([]string{api.DaemonPath}, args...)...)
+	if err != nil {
+		return nil, e.failed("connecting to the computer", err)
 	}
-	if ctx.Err() == nil {
-		if _, _, changed := c.running(ctx); changed != nil {
-			return nil, changed
-		}
-	}
-	return nil, e.failed("connecting to the computer", err)
+	return conn, nil
 }
 
 // exec runs a command as the computer's user, and returns its input and output as a connection.

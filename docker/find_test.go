@@ -61,8 +61,8 @@ func (m *machine) addContext(name, host string) (id string) {
 	return id
 }
 
-func (m *machine) computer() *Computer {
-	return &Computer{settings: settings.Settings{}, finder: finder{
+func (m *machine) driver() *driver {
+	return &driver{settings: settings.Settings{}, finder: finder{
 		getenv:  func(name string) string { return m.env[name] },
 		home:    func() (string, error) { return m.home, nil },
 		sockets: func(string) []string { return m.usual },
@@ -71,7 +71,7 @@ func (m *machine) computer() *Computer {
 
 func (m *machine) wantHost(want string) {
 	m.Helper()
-	e := need(m.computer().engine(m.Context()))(m)
+	e := need(m.driver().engine(m.Context()))(m)
 	defer func() { _ = e.Close() }()
 	if e.endpoint.host != want || e.ClientVersion() != "1.41" {
 		m.Errorf("got %s with API %s, want %s", e.endpoint, e.ClientVersion(), want)
@@ -80,7 +80,7 @@ func (m *machine) wantHost(want string) {
 
 func (m *machine) wantError(phrases ...string) {
 	m.Helper()
-	_, err := m.computer().Dial(m.Context())
+	_, err := over(m.driver()).Dial(m.Context())
 	wantError(m, err, phrases...)
 }
 
@@ -125,7 +125,7 @@ func TestBrokenConfigurationIsNamed(t *testing.T) {
 
 func TestEngineThatDiesIsNamedAndNotSwapped(t *testing.T) {
 	m := newMachine(t)
-	first, c := m.serve("first"), m.computer()
+	first, c := m.serve("first"), over(m.driver())
 	m.serve("second")
 	if _, err := c.Dial(t.Context()); !errors.Is(err, api.ErrNotRunning) {
 		t.Fatal(err)

@@ -19,6 +19,7 @@ import (
 	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/network"
 
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 )
 
@@ -52,7 +53,7 @@ func newFixture(t *testing.T) *fixture {
 	shared := t.TempDir()
 	f.locks = func() string { return shared }
 	f.values = map[string]string{"NAME": name, "BASE_IMAGE": os.Getenv(settings.Prefix + "BASE_IMAGE")}
-	f.engine = need(f.server().engine(t.Context()))(t)
+	f.engine = need(f.driver().engine(t.Context()))(t)
 	base := need(f.engine.freePorts(t.Context(), 14000+200*int(portsUsed.Add(1)%50), nil))(t)
 	f.values["PORT_BASE"] = strconv.Itoa(base)
 	t.Cleanup(f.remove)
@@ -84,13 +85,17 @@ func wantError(t testing.TB, err error, phrases ...string) {
 	}
 }
 
-// server returns the computer as a new process would see it.
-func (f *fixture) server() *Computer {
-	c := New(settings.New(func(name string) string { return f.values[name] }))
-	c.recipe = recipe{repository: f.name, context: f.archive}
-	c.locks = func() (string, error) { return f.locks(), nil }
-	return c
+// driver returns the backend as a new process would see it.
+func (f *fixture) driver() *driver {
+	d := newDriver(settings.New(func(name string) string { return f.values[name] }))
+	d.recipe = recipe{repository: f.name, context: f.archive}
+	d.locks = func() (string, error) { return f.locks(), nil }
+	return d
 }
+
+func (f *fixture) server() *Computer { return over(f.driver()) }
+
+func over(d *driver) *Computer { return &Computer{backend.New(d, d.settings, d.locks)} }
 
 func (f *fixture) archive() ([]byte, error) {
 	var archive bytes.Buffer
@@ -132,7 +137,7 @@ func (f *fixture) shell(script string) string {
 func (f *fixture) occupy(offset int) {
 	f.Helper()
 	port := need(strconv.Atoi(f.values["PORT_BASE"]))(f) + offset
-	l := need(new(net.ListenConfig).Listen(f.Context(), "tcp4", net.JoinHostPort(loopback, strconv.Itoa(port))))(f)
+	l := need(new(net.ListenConfig).Listen(f.Context(), "tcp4", backend.LocalAddress(port)))(f)
 	f.Cleanup(func() { _ = l.Close() })
 }
 

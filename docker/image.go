@@ -13,6 +13,7 @@ import (
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
 
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 )
 
@@ -35,19 +36,62 @@ func (r recipe) tag(archive []byte, packages []string) string {
 	return fmt.Sprintf("%s:%x", r.repository, hash.Sum(nil)[:6])
 }
 
-// hasImage fails for an image that is there but is not a computer's.
-func (e *engine) hasImage(ctx context.Context, name string) (bool, error) {
+func (d *driver) Image(ctx context.Context) (backend.Image, error) {
+	name, err := d.imageName()
+	if err != nil {
+		return backend.Image{}, err
+	}
+	e, err := d.engine(ctx)
+	if err != nil {
+		return backend.Image{}, err
+	}
+	return e.image(ctx, name)
+}
+
+func (d *driver) imageName() (string, error) {
+	if name := d.settings.Image(); name != "" {
+		return name, nil
+	}
+	inputs, err := d.settings.Build()
+	if err != nil {
+		return "", err
+	}
+	archive, err := d.recipe.context()
+	return d.recipe.tag(archive, inputs.Packages), err
+}
+
+// image fails for an image that is there but is not a computer's.
+func (e *engine) image(ctx context.Context, name string) (backend.Image, error) {
+	image := backend.Image{Name: name}
 	found, err := e.ImageInspect(ctx, name)
 	switch {
 	case errdefs.IsNotFound(err):
-		return false, nil
+		return image, nil
 	case err != nil:
-		return false, e.failed("looking for the image "+name, err)
+		return image, e.failed("looking for the image "+name, err)
 	case found.Config == nil || found.Config.Labels[versionLabel] == "":
-		return false, fmt.Errorf("the image %s is not a computer-mcp image, as it has no %s label; correct or unset %sIMAGE",
+		return image, fmt.Errorf("the image %s is not a computer-mcp image, as it has no %s label; correct or unset %sIMAGE",
 			name, versionLabel, settings.Prefix)
 	}
-	return true, nil
+	image.ID, image.Age.Version = found.ID, found.Config.Labels[versionLabel]
+	image.Age.Created, _ = time.Parse(time.RFC3339Nano, found.Created)
+	return image, nil
+}
+
+func (e *engine) hasImage(ctx context.Context, name string) (bool, error) {
+	found, err := e.image(ctx, name)
+	return found.ID != "", err
+}
+
+func (d *driver) Prepare(ctx context.Context, refresh bool, progress func(line string)) (string, error) {
+	e, err := d.engine(ctx)
+	if err != nil {
+		return "", err
+	}
+	if name := d.settings.Image(); name != "" {
+		return name, e.pulledImage(ctx, name, refresh, progress)
+	}
+	return d.builtImage(ctx, e, refresh, progress)
 }
 
 func (e *engine) pulledImage(ctx context.Context, name string, refresh bool, progress func(string)) error {
@@ -67,20 +111,20 @@ func (e *engine) pulledImage(ctx context.Context, name string, refresh bool, pro
 	return err
 }
 
-func (c *Computer) builtImage(ctx context.Context, e *engine, refresh bool, progress func(string)) (string, error) {
-	inputs, err := c.settings.Build()
+func (d *driver) builtImage(ctx context.Context, e *engine, refresh bool, progress func(string)) (string, error) {
+	inputs, err := d.settings.Build()
 	if err != nil {
 		return "", err
 	}
-	archive, err := c.recipe.context()
+	archive, err := d.recipe.context()
 	if err != nil {
 		return "", err
 	}
-	tag := c.recipe.tag(archive, inputs.Packages)
+	tag := d.recipe.tag(archive, inputs.Packages)
 	if present, err := e.hasImage(ctx, tag); err != nil || present && !refresh {
 		return tag, err
 	}
-	unlock, err := c.locks.take(ctx, "build", func() { progress("waiting for another computer-mcp, which is building the image") })
+	unlock, err := d.locks.take(ctx, "build", func() { progress("waiting for another computer-mcp, which is building the image") })
 	if err != nil {
 		return "", err
 	}
@@ -90,7 +134,7 @@ func (c *Computer) builtImage(ctx context.Context, e *engine, refresh bool, prog
 	}
 	stamp := time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 	if !refresh {
-		if stamp, err = e.lastRefresh(ctx, c.recipe.repository); err != nil {
+		if stamp, err = e.lastRefresh(ctx, d.recipe.repository); err != nil {
 			return "", err
 		}
 	}

@@ -24,7 +24,7 @@ func TestTagFollowsContentAndPackagesOnly(t *testing.T) {
 	if f.box().Config.Image == first || f.shell("cat /built") != "gimp sox|" {
 		t.Errorf("%s was built with %q", f.box().Config.Image, f.shell("cat /built"))
 	}
-	if r := f.server().recipe; r.tag([]byte("a"), nil) == r.tag([]byte("b"), nil) {
+	if r := f.driver().recipe; r.tag([]byte("a"), nil) == r.tag([]byte("b"), nil) {
 		t.Error("the tag ignores the content")
 	}
 }

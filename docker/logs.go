@@ -2,23 +2,20 @@ package docker
 
 import (
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/pkg/stdcopy"
+
+	"computer-mcp/internal/host/backend"
 )
 
-// Logs copies the computer's log, running or not. With follow, it goes on until the computer stops or ctx ends.
-func (c *Computer) Logs(ctx context.Context, out io.Writer, follow bool) error {
-	e, name, b, err := c.look(ctx)
+func (d *driver) Logs(ctx context.Context, of backend.Instance, out io.Writer, follow bool) error {
+	e, err := d.engine(ctx)
 	if err != nil {
 		return err
 	}
-	if b == nil {
-		return fmt.Errorf("there is no computer named %s, and so no log; an agent's start_computer makes it", name)
-	}
-	stream, err := e.ContainerLogs(ctx, b.ID, container.LogsOptions{ShowStdout: true, ShowStderr: true, Follow: follow})
+	stream, err := e.ContainerLogs(ctx, of.ID, container.LogsOptions{ShowStdout: true, ShowStderr: true, Follow: follow})
 	if err == nil {
 		defer func() { _ = stream.Close() }()
 		_, err = stdcopy.StdCopy(out, out, stream)

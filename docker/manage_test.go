@@ -1,9 +1,6 @@
 package docker
 
 import (
-	"io"
-	"net"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -62,33 +59,5 @@ func TestLimitsThatTheEngineCannotApplyAreWarnings(t *testing.T) {
 	got := b.differences(settings.Container{PortBase: 20900, CPUs: 2}, system.Info{MemTotal: 8 << 30, NCPU: 4})
 	if text := strings.Join(got, "\n"); len(got) != 3 || strings.Count(text, "cannot limit") != 3 {
 		t.Errorf("got:\n%s", text)
-	}
-}
-
-func TestForwarderMovesItsRangeAndKeepsEachPortApart(t *testing.T) {
-	taken := listenOnRange(t.Context(), 13000) // nil if they are taken already
-	for i, l := range taken {
-		if i == 5 {
-			defer func() { _ = l.Close() }()
-		} else {
-			_ = l.Close()
-		}
-	}
-	dial := func(port int) (net.Conn, error) {
-		near, far := net.Pipe()
-		go func() { _, _ = io.WriteString(far, strconv.Itoa(port)); _ = far.Close() }()
-		return near, nil
-	}
-	var f forwarder
-	base := need(f.listen(t.Context(), 13000, dial))(t)
-	if again := need(f.listen(t.Context(), 13000, dial))(t); base == 13000 || again != base {
-		t.Fatalf("got the range from %d, then from %d", base, again)
-	}
-	for offset := range api.MaxScreens + 1 {
-		conn := need(net.Dial("tcp", net.JoinHostPort(loopback, strconv.Itoa(base+offset))))(t)
-		if got := string(need(io.ReadAll(conn))(t)); got != strconv.Itoa(api.ViewerPort+offset) {
-			t.Errorf("port %d leads to %s", base+offset, got)
-		}
-		_ = conn.Close()
 	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/network"
+
+	"computer-mcp/internal/host/backend"
 )
 
 const networkLock = "network"
@@ -18,7 +20,7 @@ func (e *engine) networks(ctx context.Context, name string) ([]network.Summary, 
 	}
 	found = slices.DeleteFunc(found, func(n network.Summary) bool { return n.Name != name })
 	if slices.ContainsFunc(found, func(n network.Summary) bool { return n.Labels[nameLabel] != name }) {
-		return nil, notOurs("network", name)
+		return nil, backend.NotOurs("network", name)
 	}
 	slices.SortFunc(found, func(a, b network.Summary) int { return a.Created.Compare(b.Created) })
 	return found, nil

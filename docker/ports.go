@@ -2,7 +2,6 @@ package docker
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"net"
 	"slices"
@@ -12,13 +11,7 @@ import (
 	"github.com/docker/go-connections/nat"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/settings"
-)
-
-const (
-	loopback   = "127.0.0.1"
-	portStride = 20
-	portRanges = 100
+	"computer-mcp/internal/host/backend"
 )
 
 // containerPort is the viewer's port for offset 0, and otherwise that screen's VNC port.
@@ -30,7 +23,7 @@ func publish(base int) (nat.PortSet, nat.PortMap) {
 	exposed, bindings := nat.PortSet{}, nat.PortMap{}
 	for offset := range api.MaxScreens + 1 {
 		exposed[containerPort(offset)] = struct{}{}
-		bindings[containerPort(offset)] = []nat.PortBinding{{HostIP: loopback, HostPort: strconv.Itoa(base + offset)}}
+		bindings[containerPort(offset)] = []nat.PortBinding{{HostIP: backend.Loopback, HostPort: strconv.Itoa(base + offset)}}
 	}
 	return exposed, bindings
 }
@@ -48,17 +41,9 @@ func (b *box) portBase() int {
 // freePorts returns the first range from wanted on that the engine has not refused. For a local engine it
 // also tries the ports itself, because one in a virtual machine may not notice that the host's are taken.
 func (e *engine) freePorts(ctx context.Context, wanted int, refused []int) (int, error) {
-	base := wanted
-	for range portRanges {
-		if !slices.Contains(refused, base) && (!e.endpoint.local() || rangeIsFree(ctx, base)) {
-			return base, nil
-		}
-		if base += portStride; base > settings.MaxPortBase {
-			base = api.ViewerPort
-		}
-	}
-	return 0, fmt.Errorf("found no %d free ports in a row from %d on; set %sPORT_BASE to the start of a free range",
-		api.MaxScreens+1, wanted, settings.Prefix)
+	return backend.FindPorts(wanted, func(base int) bool {
+		return !slices.Contains(refused, base) && (!e.endpoint.local() || rangeIsFree(ctx, base))
+	})
 }
 
 func rangeIsFree(ctx context.Context, base int) bool {
@@ -73,7 +58,7 @@ func rangeIsFree(ctx context.Context, base int) bool {
 // portIsFree tries several times, since another server may be trying the same port at this moment.
 func portIsFree(ctx context.Context, port int) bool {
 	for range 10 {
-		if l, err := new(net.ListenConfig).Listen(ctx, "tcp4", net.JoinHostPort(loopback, strconv.Itoa(port))); err == nil {
+		if l, err := new(net.ListenConfig).Listen(ctx, "tcp4", backend.LocalAddress(port)); err == nil {
 			_ = l.Close()
 			return true
 		}
@@ -85,7 +70,7 @@ func portIsFree(ctx context.Context, port int) bool {
 // listening connects rather than binds, so that it cannot be in the way of another server's start.
 func listening(ctx context.Context, port int) bool {
 	// Windows takes seconds to refuse.
-	conn, err := (&net.Dialer{Timeout: 100 * time.Millisecond}).DialContext(ctx, "tcp4", net.JoinHostPort(loopback, strconv.Itoa(port)))
+	conn, err := (&net.Dialer{Timeout: 100 * time.Millisecond}).DialContext(ctx, "tcp4", backend.LocalAddress(port))
 	if err == nil {
 		_ = conn.Close()
 	}

@@ -9,21 +9,13 @@ import (
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/network"
 
-	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 )
 
-// Remove stops the computer as Stop does, and removes its containers, its network, its image if that is
-// outdated and, with home, its home volume. Done hears of each, as "the network NAME".
-func (c *Computer) Remove(ctx context.Context, home bool, allow func() error, done func(what string)) error {
-	e, name, b, err := c.look(ctx)
+// Remove removes the containers, the network, the image if that is outdated and, with home, the home volume.
+func (d *driver) Remove(ctx context.Context, home bool, done func(what string)) error {
+	e, name, err := d.named(ctx)
 	if err != nil {
-		return err
-	}
-	if b != nil && !home && !b.keepsHome(name) {
-		return fmt.Errorf("the container %[1]s holds its home folder itself, not in the volume %[2]s; "+
-			"save the files with `docker cp %[1]s:%[3]s .`, then remove it with --home", name, homeVolume(name), api.Home)
-	}
-	if _, err := c.Stop(ctx, allow); err != nil {
 		return err
 	}
 	all, err := e.boxes(ctx, name)
@@ -39,7 +31,7 @@ func (c *Computer) Remove(ctx context.Context, home bool, allow func() error, do
 			return e.failed("removing the container "+b.name(), err)
 		}
 		done("the container " + b.name())
-		if c.removeOutdatedImage(ctx, e, b) {
+		if d.removeOutdatedImage(ctx, e, b) {
 			done("its outdated image")
 		}
 	}
@@ -52,12 +44,12 @@ func (c *Computer) Remove(ctx context.Context, home bool, allow func() error, do
 }
 
 // removeOutdatedImage keeps the current image, which takes minutes to build, and any that the user named.
-func (c *Computer) removeOutdatedImage(ctx context.Context, e *engine, b *box) bool {
-	current, err := c.imageName()
-	if err != nil || !c.recipe.made(b.Config.Image) || !e.newer(ctx, current, b) {
+func (d *driver) removeOutdatedImage(ctx context.Context, e *engine, b *box) bool {
+	current, err := d.Image(ctx)
+	if err != nil || !d.recipe.made(b.Config.Image) || !current.Age.After(e.imageOf(ctx, b).Age) {
 		return false
 	}
-	return e.dropOwnImage(ctx, c.recipe, b.Image)
+	return e.dropOwnImage(ctx, d.recipe, b.Image)
 }
 
 func (e *engine) removeHome(ctx context.Context, name string, done func(string)) error {
@@ -68,7 +60,7 @@ func (e *engine) removeHome(ctx context.Context, name string, done func(string))
 	case err != nil:
 		return e.failed("looking for the volume "+homeVolume(name), err)
 	case found.Labels[nameLabel] != name:
-		return notOurs("volume", found.Name)
+		return backend.NotOurs("volume", found.Name)
 	}
 	switch err := e.VolumeRemove(ctx, found.Name, false); {
 	case errdefs.IsConflict(err):

@@ -1,6 +1,7 @@
 package docker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 )
 
 // A container is replaced in five changes: make NAME.upgrade-trial, start it, rename it NAME.upgrade-passed
@@ -46,9 +48,30 @@ func (e *engine) lineup(ctx context.Context, name string) (l lineup, err error) 
 	return l, err
 }
 
+func (s *startup) Upgrade(ctx context.Context, image backend.Image) error {
+	p, err := s.plan(image)
+	if err != nil {
+		return err
+	}
+	old := s.now.current
+	p.replaces, p.reason = old.ID, reasonUpgrade
+	p.PortBase = cmp.Or(old.portBase(), p.PortBase)
+	if !old.keepsHome(s.name) {
+		p.reason = reasonNoHome
+	}
+	return s.make(ctx, p)
+}
+
+func (s *startup) Proceed(ctx context.Context) error {
+	if s.now.passed != nil {
+		return s.promote(ctx, s.now.passed, s.now.current)
+	}
+	return s.try(ctx, s.now.trial, s.now.current)
+}
+
 // remake begins to replace a container whose ports are taken, since bindings are fixed at creation.
 func (s *startup) remake(ctx context.Context, old *box) error {
-	wanted, err := s.computer.settings.Container()
+	wanted, err := s.driver.settings.Container()
 	if err != nil {
 		return err
 	}
@@ -68,7 +91,7 @@ func (s *startup) remake(ctx context.Context, old *box) error {
 // try starts a trial, or judges one that has been started. Old may be nil.
 func (s *startup) try(ctx context.Context, trial, old *box) error {
 	if trial.changing() {
-		return errRaced
+		return backend.ErrRaced
 	}
 	if !trial.replaces(old) {
 		return s.discard(ctx, trial)
@@ -89,16 +112,19 @@ func (s *startup) try(ctx context.Context, trial, old *box) error {
 	switch {
 	case err == nil:
 		return s.rename(ctx, trial, s.name+passedSuffix)
-	case ctx.Err() != nil, errors.Is(err, errRaced):
+	case ctx.Err() != nil, errors.Is(err, backend.ErrRaced):
 		return err
 	case portTaken(err) && len(s.refused) < maxMoves:
 		s.refused = append(s.refused, trial.portBase())
+		return s.discard(ctx, trial)
 	case sameImage:
 		return errors.Join(s.engine.failed("moving the container "+s.name+" to free ports", err), s.discard(ctx, trial))
-	default:
-		s.setback = fmt.Errorf("the new container did not start: %w", err)
 	}
-	return s.discard(ctx, trial)
+	// If another server has removed or passed the trial meanwhile, its verdict is the one that counts.
+	if err := s.discard(ctx, trial); err != nil {
+		return err
+	}
+	return &backend.FailedTrial{Image: s.engine.imageOf(ctx, trial), Cause: fmt.Errorf("the new container did not start: %w", err)}
 }
 
 // probe returns an error unless the container's daemon answers.
@@ -136,7 +162,7 @@ func (s *startup) promote(ctx context.Context, passed, old *box) error {
 	}
 	err := s.engine.ContainerRemove(ctx, old.ID, container.RemoveOptions{})
 	if err == nil {
-		s.engine.dropSuperseded(ctx, s.computer.recipe, old, passed)
+		s.engine.dropSuperseded(ctx, s.driver.recipe, old, passed)
 	}
 	return s.outcome(ctx, old, "removing the old container "+s.name, err)
 }
@@ -158,7 +184,7 @@ func (s *startup) outcome(ctx context.Context, b *box, action string, err error)
 	case err == nil:
 		return nil
 	case errdefs.IsNotFound(err), mentions(err.Error(), "already in use"), s.overtaken(ctx, b, err):
-		return fmt.Errorf("%w: %w", errRaced, err)
+		return fmt.Errorf("%w: %w", backend.ErrRaced, err)
 	}
 	return s.engine.failed(action, err)
 }

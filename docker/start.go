@@ -11,126 +11,76 @@ import (
 	"github.com/docker/docker/api/types/container"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 )
 
 const (
-	maxRaces   = 600
 	racePause  = 50 * time.Millisecond
 	maxMoves   = 10
 	portLinger = 5 * time.Second
 )
 
-// Start makes sure that the container runs: it makes a missing one, upgrades or starts a stopped one and
-// leaves a running one as it is. Progress, which may be nil, hears of slow work. The notes are for the user.
-func (c *Computer) Start(ctx context.Context, progress func(line string)) (notes []string, err error) {
-	s, err := c.newStartup(ctx, progress)
-	if err != nil {
-		return nil, err
-	}
-	var running *box
-	for races := 0; running == nil; {
-		running, err = s.step(ctx)
-		if errors.Is(err, errRaced) {
-			if races++; races > maxRaces {
-				return nil, s.engine.failed("starting the container "+s.name, err)
-			}
-			err = sleep(ctx, racePause)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if s.joined {
-		s.engine.sweepNetworks(ctx, s.name)
-	}
-	return s.report(running), nil
-}
-
-// startup is one call of Start. Each step reads the containers' state, makes one change, and yields if
-// another server got there first.
+// startup is the backend.Changes of one start.
 type startup struct {
-	computer *Computer
+	driver   *driver
 	engine   *engine
 	name     string
 	progress func(string)
 
-	first    *lineup  // what the first step found
-	image    string   // this server's own, once known
-	setback  error    // why this call has given up on an upgrade
-	clashes  int      // times that another server had the name of the trial
-	joined   bool     // this call may have made a network
+	first    *lineup  // what the first Look found
+	now      lineup   // and the latest
+	joined   bool     // this start may have made a network
 	refused  []int    // port bases at which a container did not start
-	launched string   // the trial that this call has started
-	made     string   // the container that this call made last
+	launched string   // the trial that this start has launched
+	made     string   // the container that this start made last
 	notes    []string // about that one
 }
 
-func (c *Computer) newStartup(ctx context.Context, progress func(string)) (s *startup, err error) {
-	if progress == nil {
-		progress = func(string) {}
-	}
-	s = &startup{computer: c, progress: progress}
-	if s.name, err = c.settings.Name(); err == nil {
-		s.engine, err = c.engine(ctx)
-	}
-	return s, err
-}
-
-// step returns the container once it runs.
-func (s *startup) step(ctx context.Context) (running *box, err error) {
-	l, err := s.engine.lineup(ctx, s.name)
+func (d *driver) Ensure(ctx context.Context, progress func(string)) (backend.Changes, error) {
+	e, name, err := d.named(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return &startup{driver: d, engine: e, name: name, progress: progress}, nil
+}
+
+func (s *startup) Look(ctx context.Context) (backend.Instance, error) {
+	l, err := s.engine.lineup(ctx, s.name)
+	found, err := s.engine.describe(ctx, l.current, err)
+	s.now = l
 	if s.first == nil {
 		s.first = &l
 	}
-	switch b := l.current; {
-	case b.changing(), l.passed.changing():
-		return nil, errRaced
-	case b != nil && b.State.Running:
-		// A leftover that stays does no harm, and the next start tries again.
-		_, _ = s.discard(ctx, l.trial), s.discard(ctx, l.passed)
-		return b, b.checkRunning()
-	case l.passed != nil:
-		return nil, s.promote(ctx, l.passed, b)
-	case l.trial != nil:
-		return nil, s.try(ctx, l.trial, b)
-	case b == nil:
-		return nil, s.create(ctx)
-	case b.State.Dead:
-		return nil, fmt.Errorf("the engine has marked the container %s as dead; %s", s.name, b.remakeAdvice())
-	case s.upgrade(ctx, b):
-		return nil, ctx.Err()
+	switch {
+	case l.current.changing(), l.passed.changing():
+		found.State = backend.StateChanging
+	case l.current != nil && l.current.State.Running:
+	case l.trial != nil, l.passed != nil:
+		found.State = backend.StateReplacing
 	}
-	return s.resume(ctx, l.current)
+	return found, err
 }
 
-func (s *startup) create(ctx context.Context) error {
-	p, err := s.plan()
+func (s *startup) Create(ctx context.Context, image backend.Image) error {
+	p, err := s.plan(image)
 	if err != nil {
-		return err
-	}
-	if s.image == "" {
-		// A build can take minutes, so the next step looks at the container again.
-		s.image, err = s.computer.Prepare(ctx, false, s.progress)
 		return err
 	}
 	return s.make(ctx, p)
 }
 
-// plan describes a container of this server's image and settings.
-func (s *startup) plan() (p plan, err error) {
-	p = plan{name: s.name, image: s.image}
-	if p.Container, err = s.computer.settings.Container(); err == nil {
-		p.origin, err = s.computer.origin()
+// plan describes a container with this server's settings.
+func (s *startup) plan(image backend.Image) (p plan, err error) {
+	p = plan{name: s.name, image: image.Name}
+	if p.Container, err = s.driver.settings.Container(); err == nil {
+		p.origin, err = s.driver.origin()
 	}
 	return p, err
 }
 
 func (s *startup) make(ctx context.Context, p plan) error {
 	// Duplicate networks would be swept up, but each takes the engine a second or two.
-	unlock, err := s.computer.locks.take(ctx, networkLock, func() {})
+	unlock, err := s.driver.locks.take(ctx, networkLock, func() {})
 	if err != nil {
 		return err
 	}
@@ -155,23 +105,21 @@ func (s *startup) make(ctx context.Context, p plan) error {
 	return nil
 }
 
-func (s *startup) resume(ctx context.Context, b *box) (running *box, err error) {
-	if err := b.checkSafe(s.name); err != nil {
-		return nil, errors.Join(err, s.setback)
-	}
+func (s *startup) Resume(ctx context.Context) (running bool, err error) {
+	b := s.now.current
 	if err = s.checkViewerPort(ctx, b); err == nil {
 		err = s.launch(ctx, b)
 	}
 	switch {
 	case err == nil:
-		return b, nil
-	case errors.Is(err, errRaced):
-		return nil, err
+		return true, nil
+	case errors.Is(err, backend.ErrRaced):
+		return false, err
 	case portTaken(err) && len(s.refused) < maxMoves:
 		s.refused = append(s.refused, b.portBase())
-		return nil, s.remake(ctx, b)
+		return false, s.remake(ctx, b)
 	}
-	return nil, fmt.Errorf("%w Failing that, %s", s.engine.failed("starting the container "+s.name, err), b.remakeAdvice())
+	return false, fmt.Errorf("%w Failing that, %s", s.engine.failed("starting the container "+s.name, err), b.remakeAdvice())
 }
 
 // checkViewerPort fails as launch does if a program on this machine listens where the link would lead, which an
@@ -179,7 +127,7 @@ func (s *startup) resume(ctx context.Context, b *box) (running *box, err error) 
 func (s *startup) checkViewerPort(ctx context.Context, b *box) error {
 	for deadline := time.Now().Add(portLinger); s.engine.endpoint.local() && listening(ctx, b.portBase()); {
 		if s.overtaken(ctx, b, nil) || s.rivalled(ctx, b) {
-			return errRaced
+			return backend.ErrRaced
 		}
 		if time.Now().After(deadline) {
 			return fmt.Errorf("port %d: %s", b.portBase(), addressInUse)
@@ -191,10 +139,10 @@ func (s *startup) checkViewerPort(ctx context.Context, b *box) error {
 	return nil
 }
 
-// launch starts a stopped container. The error is the engine's own, or wraps errRaced.
+// launch starts a stopped container. The error is the engine's own, or wraps backend.ErrRaced.
 func (s *startup) launch(ctx context.Context, b *box) error {
 	s.joined = true
-	if err := s.engine.repairNetwork(ctx, s.name, b, s.computer.locks); err != nil {
+	if err := s.engine.repairNetwork(ctx, s.name, b, s.driver.locks); err != nil {
 		return err
 	}
 	for tries := 1; ; tries++ {
@@ -203,7 +151,7 @@ func (s *startup) launch(ctx context.Context, b *box) error {
 		case err == nil:
 			return nil
 		case s.overtaken(ctx, b, err), portTaken(err) && s.rivalled(ctx, b):
-			return fmt.Errorf("%w: %w", errRaced, err)
+			return fmt.Errorf("%w: %w", backend.ErrRaced, err)
 		case !portTaken(err) || tries == 2: // the first time, another server may only have been trying the port
 			return err
 		}
@@ -227,18 +175,21 @@ func (s *startup) rivalled(ctx context.Context, b *box) bool {
 	return false
 }
 
-// report tells what became of the computer during this call, whichever server did it.
-func (s *startup) report(b *box) (notes []string) {
+// Finish tells what became of the computer during this start, whichever server did it.
+func (s *startup) Finish(ctx context.Context) (notes []string, upgraded bool) {
+	// A leftover that stays does no harm, and the next start tries again.
+	_ = s.discard(ctx, s.now.trial)
+	_ = s.discard(ctx, s.now.passed)
+	if s.joined {
+		s.engine.sweepNetworks(ctx, s.name)
+	}
+	b := s.now.current
 	replaced := s.first.current == nil || s.first.current.ID != b.ID
 	if loss := b.loss(); replaced && loss != "" {
 		notes = append(notes, loss)
 	}
-	if s.setback != nil && (!replaced || b.Config.Labels[reasonLabel] == reasonPorts) {
-		notes = append(notes, "The computer could not be upgraded, so it runs its old image. The next start after a stop tries again. "+
-			"The cause: "+s.setback.Error())
-	}
 	if s.made == b.ID {
 		notes = append(notes, s.notes...)
 	}
-	return notes
+	return notes, replaced && b.Config.Labels[reasonLabel] != reasonPorts
 }

@@ -113,9 +113,9 @@ func TestPortTakenAtCreation(t *testing.T) {
 func TestPortTakenWhereOnlyTheEngineCanTell(t *testing.T) {
 	f := newFixture(t)
 	f.occupy(3)
-	c := f.server()
-	c.found.Store(&engine{Client: f.engine.Client, endpoint: endpoint{host: "ssh://elsewhere"}})
-	notes := strings.Join(need(c.Start(t.Context(), nil))(t), "\n")
+	d := f.driver()
+	d.found.Store(&engine{Client: f.engine.Client, endpoint: endpoint{host: "ssh://elsewhere"}})
+	notes := strings.Join(need(over(d).Start(t.Context(), nil))(t), "\n")
 	if f.viewer() == "127.0.0.1:"+f.values["PORT_BASE"] || !strings.Contains(notes, "taken") || strings.Contains(notes, "gone") {
 		t.Errorf("viewer at %s; notes: %s", f.viewer(), notes)
 	}

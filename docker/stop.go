@@ -5,25 +5,24 @@ import (
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
+
+	"computer-mcp/internal/host/backend"
 )
 
 // stopSeconds is the daemon's time to end its sessions. Podman's default is none.
 const stopSeconds = 20
 
-// Stop stops the computer, and reports whether it ran. If it runs, allow is asked first and may refuse.
-func (c *Computer) Stop(ctx context.Context, allow func() error) (bool, error) {
-	e, _, b, err := c.look(ctx)
-	if err != nil || b == nil || !b.State.Running {
-		return false, err
+func (d *driver) Stop(ctx context.Context, found backend.Instance) error {
+	e, err := d.engine(ctx)
+	if err != nil {
+		return err
 	}
-	if err := allow(); err != nil {
-		return false, err
+	if found.State == backend.StatePaused {
+		_ = e.ContainerUnpause(ctx, found.ID) // if this matters, the stop fails
 	}
-	if b.State.Paused {
-		_ = e.ContainerUnpause(ctx, b.ID) // if this matters, the stop fails
+	err = e.ContainerStop(ctx, found.ID, container.StopOptions{Timeout: new(stopSeconds)})
+	if err != nil && !errdefs.IsNotFound(err) {
+		return e.failed("stopping the computer", err)
 	}
-	if err := e.ContainerStop(ctx, b.ID, container.StopOptions{Timeout: new(stopSeconds)}); err != nil && !errdefs.IsNotFound(err) {
-		return false, e.failed("stopping the computer", err)
-	}
-	return true, nil
+	return nil
 }

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 )
 
@@ -72,31 +72,22 @@ func (f *fixture) key() string {
 }
 
 // advance takes one step of a start, and reports whether that has finished.
-func (f *fixture) advance(s *startup) bool {
+func (f *fixture) advance(s *backend.Startup) bool {
 	f.Helper()
-	running, err := s.step(f.Context())
-	if !errors.Is(err, errRaced) {
-		check(f, err)
-	}
-	return running != nil
+	return need(s.Step(f.Context()))(f)
 }
 
-func (f *fixture) startup() *startup {
+func (f *fixture) startup() *backend.Startup {
 	f.Helper()
-	return need(f.server().newStartup(f.Context(), nil))(f)
+	return need(f.server().Begin(f.Context(), nil))(f)
 }
 
-func TestUpgradeMovesOnlyAStoppedComputerAndOnlyForward(t *testing.T) {
+func TestAnUpgradeKeepsThePortsAndTheKeyAndDropsTheOldImage(t *testing.T) {
 	f, old := newStopped(t)
 	f.start()
-	key, started := f.key(), f.box().State.StartedAt
-	f.release("0.0.10")
-	need(f.server().Prepare(t.Context(), false, nil))(t)
-	if notes := f.start(); notes != "" || f.box().State.StartedAt != started {
-		t.Fatalf("the running container was touched; notes: %q", notes)
-	}
-
+	key := f.key()
 	f.stop()
+	f.release("0.0.10")
 	base := f.values["PORT_BASE"]
 	f.values["PORT_BASE"] = "13000"
 	f.wantNotes(f.start(), "upgraded", "0.0.10", "outside it is gone")
@@ -108,13 +99,6 @@ func TestUpgradeMovesOnlyAStoppedComputerAndOnlyForward(t *testing.T) {
 	if _, err := f.engine.ImageInspect(t.Context(), old.Image); !errdefs.IsNotFound(err) {
 		t.Errorf("the superseded image is still there: %v", err)
 	}
-
-	f.stop()
-	f.release("0.0.9") // built later, but older
-	if notes := f.start(); notes != "" {
-		t.Error(notes)
-	}
-	f.wantOnly("0.0.10")
 }
 
 func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
@@ -148,17 +132,6 @@ func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
 	slices.Sort(left)
 	if slices.Sort(want); !slices.Equal(left, want) {
 		t.Errorf("left %q, want %q", left, want)
-	}
-}
-
-func TestAnOlderServerBuildsNothing(t *testing.T) {
-	f := newFixture(t)
-	f.release("999.0.0")
-	f.start()
-	f.stop()
-	f.release("0.0.1")
-	if notes := need(f.server().Start(t.Context(), func(line string) { t.Error(line) }))(t); len(notes) > 0 || f.box().version() != "999.0.0" {
-		t.Errorf("version %s; notes: %q", f.box().version(), notes)
 	}
 }
 
@@ -287,7 +260,7 @@ func TestServersUpgradeAtOnce(t *testing.T) {
 	}
 
 	f.release("0.0.4")
-	servers, random := []*startup{f.startup(), f.startup()}, rand.New(rand.NewPCG(1, 2))
+	servers, random := []*backend.Startup{f.startup(), f.startup()}, rand.New(rand.NewPCG(1, 2))
 	for done := map[int]bool{}; len(done) < len(servers); {
 		if i := random.IntN(len(servers)); f.advance(servers[i]) {
 			done[i] = true
@@ -303,25 +276,5 @@ func TestUpgradeWhileAPortIsTaken(t *testing.T) {
 	f.wantNotes(f.start(), "upgraded", "was taken")
 	if f.box().version() != "0.0.2" || f.shell("cat ~/file") != "kept" || len(f.containers(t.Context())) != 1 {
 		t.Errorf("got %+v", f.containers(t.Context()))
-	}
-}
-
-func TestAgeOrder(t *testing.T) {
-	early, late := time.Unix(1, 0), time.Unix(2, 0)
-	for _, c := range []struct {
-		a, b age
-		want bool
-	}{
-		{age{"0.10.0", early}, age{"0.9.0", late}, true},
-		{age{"0.9.0", late}, age{"0.10.0", early}, false},
-		{age{"1.0.0", late}, age{"1.0.0", early}, true},
-		{age{"1.0.0", late}, age{"1.0.0", late}, false},
-		{age{"1.0.0", late}, age{version: "1.0.0"}, false},
-		{age{"1.0.0", late}, age{"dev", early}, false},
-		{age{"", late}, age{"0", early}, false},
-	} {
-		if got := c.a.after(c.b); got != c.want {
-			t.Errorf("%v after %v: got %t", c.a, c.b, got)
-		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
-	"computer-mcp/docker"
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 	"computer-mcp/internal/version"
 	"computer-mcp/mcp"
@@ -34,7 +34,7 @@ type reply struct {
 	imageType string
 }
 
-func newAgent(ctx context.Context, computer *docker.Computer, s settings.Settings) (*agent, error) {
+func newAgent(ctx context.Context, computer *backend.Computer, s settings.Settings) (*agent, error) {
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	a := &agent{client: client.NewClient(transport.NewIO(clientIn, clientOut, nil)), served: make(chan struct{})}

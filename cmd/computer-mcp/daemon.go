@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"time"
 
-	"computer-mcp/docker"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 )
 
 // daemonLimit covers a computer that has only just started, and a slow ssh login.
 const daemonLimit = 20 * time.Second
 
 // askDaemon returns the running computer's own account of itself.
-func askDaemon(ctx context.Context, computer *docker.Computer) (api.Status, error) {
+func askDaemon(ctx context.Context, computer *backend.Computer) (api.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, daemonLimit)
 	defer cancel()
 	daemon := api.NewClient(computer.Dial)

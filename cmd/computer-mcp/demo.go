@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"computer-mcp/docker"
 	"computer-mcp/internal/settings"
 )
 
@@ -31,7 +30,7 @@ func (demoCommand) Run(ctx context.Context, given lookup) error {
 	if err := s.Check(); err != nil {
 		return err
 	}
-	computer := docker.New(s)
+	computer := newComputer(s)
 	if _, err := prepare(ctx, computer, false); err != nil {
 		return err
 	}

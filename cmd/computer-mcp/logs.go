@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 
-	"computer-mcp/docker"
 	"computer-mcp/internal/settings"
 )
 
@@ -13,5 +12,5 @@ type logsCommand struct {
 }
 
 func (c logsCommand) Run(ctx context.Context, given lookup) error {
-	return docker.New(settings.New(given)).Logs(ctx, os.Stdout, c.Follow)
+	return newComputer(settings.New(given)).Logs(ctx, os.Stdout, c.Follow)
 }

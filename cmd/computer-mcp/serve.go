@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"computer-mcp/docker"
 	"computer-mcp/internal/settings"
 	"computer-mcp/mcp"
 )
@@ -26,5 +25,5 @@ func (serveCommand) Run(ctx context.Context, given lookup) error {
 		fmt.Fprint(os.Stderr, introduction)
 	}
 	s := settings.New(given)
-	return mcp.Serve(ctx, os.Stdin, os.Stdout, docker.New(s), s)
+	return mcp.Serve(ctx, os.Stdin, os.Stdout, newComputer(s), s)
 }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"runtime"
 
-	"computer-mcp/docker"
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 )
 
@@ -24,7 +24,7 @@ func (c setupCommand) Run(ctx context.Context, given lookup) error {
 	if err != nil {
 		return fmt.Errorf("cannot find this program's own path: %w", err)
 	}
-	image, err := prepare(ctx, docker.New(s), c.Rebuild)
+	image, err := prepare(ctx, newComputer(s), c.Rebuild)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (c setupCommand) Run(ctx context.Context, given lookup) error {
 }
 
 // prepare gets the image, with progress on stderr.
-func prepare(ctx context.Context, computer *docker.Computer, rebuild bool) (string, error) {
+func prepare(ctx context.Context, computer *backend.Computer, rebuild bool) (string, error) {
 	show, finish := progressOn(os.Stderr)
 	defer finish()
 	image, err := computer.Prepare(ctx, rebuild, show)

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"computer-mcp/docker"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
 	"computer-mcp/internal/version"
@@ -26,7 +26,7 @@ type statusCommand struct {
 // report is the output of status. Fields are only ever added.
 type report struct {
 	Version string `json:"version"`
-	docker.Status
+	backend.Status
 	DaemonVersion string            `json:"daemonVersion,omitempty"`
 	DaemonUsage   api.Usage         `json:"daemonUsage,omitzero"`
 	Sandbox       *bool             `json:"sandbox,omitempty"`
@@ -37,9 +37,9 @@ type report struct {
 func (c statusCommand) Run(ctx context.Context, given lookup) error {
 	ctx, cancel := context.WithTimeout(ctx, statusLimit)
 	defer cancel()
-	computer := docker.New(settings.New(given))
+	computer := newComputer(settings.New(given))
 	r := report{Version: version.Version, Status: computer.Status(ctx), Sessions: []api.SessionInfo{}}
-	if r.State == docker.StateRunning {
+	if r.State == backend.StateRunning {
 		r.AddProblem(r.addDaemon(ctx, computer))
 	}
 	if c.JSON {
@@ -58,7 +58,7 @@ func (c statusCommand) Run(ctx context.Context, given lookup) error {
 	return nil
 }
 
-func (r *report) addDaemon(ctx context.Context, computer *docker.Computer) error {
+func (r *report) addDaemon(ctx context.Context, computer *backend.Computer) error {
 	status, err := askDaemon(ctx, computer)
 	if err != nil {
 		return fmt.Errorf("the computer runs but does not answer (%w); see `computer-mcp logs`, and restart it with `computer-mcp stop --force`", err)
@@ -94,9 +94,9 @@ func (r *report) print() {
 		row("image", r.Image.Name+either(r.Image.Present, "", " (not there yet; `computer-mcp setup` gets it)"))
 	}
 	row("name", r.Name)
-	row("state", r.State+either(r.ContainerImage != "", ", made from "+r.ContainerImage, ""))
+	row("state", string(r.State)+either(r.ContainerImage != "", ", made from "+r.ContainerImage, ""))
 	if r.UpgradePending {
-		row("upgrade", "pending; it happens at the next start"+either(r.State == docker.StateStopped, "", " after `computer-mcp stop`"))
+		row("upgrade", "pending; it happens at the next start"+either(r.State == backend.StateStopped, "", " after `computer-mcp stop`"))
 	}
 	if r.Sandbox != nil {
 		row("daemon", r.DaemonVersion)

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"computer-mcp/docker"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 )
 
@@ -16,7 +16,7 @@ type stopCommand struct {
 }
 
 func (c stopCommand) Run(ctx context.Context, given lookup) error {
-	computer := docker.New(settings.New(given))
+	computer := newComputer(settings.New(given))
 	ran, err := computer.Stop(ctx, unused(ctx, computer, c.Force))
 	switch {
 	case err != nil:
@@ -35,7 +35,7 @@ type removeCommand struct {
 }
 
 func (c removeCommand) Run(ctx context.Context, given lookup) error {
-	computer := docker.New(settings.New(given))
+	computer := newComputer(settings.New(given))
 	removed := false
 	err := computer.Remove(ctx, c.Home, unused(ctx, computer, c.Force), func(what string) {
 		removed = true
@@ -53,7 +53,7 @@ func (c removeCommand) Run(ctx context.Context, given lookup) error {
 }
 
 // unused returns a check that refuses unless the computer is known to have no session.
-func unused(ctx context.Context, computer *docker.Computer, force bool) func() error {
+func unused(ctx context.Context, computer *backend.Computer, force bool) func() error {
 	return func() error {
 		if force {
 			return nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"computer-mcp/docker"
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
@@ -20,7 +19,7 @@ func (viewCommand) Run(ctx context.Context, given lookup) error {
 	if err != nil {
 		return err
 	}
-	computer := docker.New(s)
+	computer := newComputer(s)
 	status, err := askDaemon(ctx, computer)
 	if errors.Is(err, api.ErrNotRunning) {
 		return fmt.Errorf("%w, so there is nothing to view; it starts when an agent calls start_computer, or with `computer-mcp demo`", err)

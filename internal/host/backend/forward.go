@@ -1,4 +1,4 @@
-package docker
+package backend
 
 import (
 	"context"
@@ -6,12 +6,10 @@ import (
 	"io"
 	"log"
 	"net"
-	"strconv"
 	"sync"
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/settings"
 )
 
 const (
@@ -31,28 +29,25 @@ type forwarder struct {
 func (f *forwarder) listen(ctx context.Context, wanted int, dial func(port int) (net.Conn, error)) (int, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for try := 0; f.base == 0; try++ {
-		if try == portRanges {
-			return 0, fmt.Errorf("found no %d free ports in a row from %d on to forward the viewer to; "+
-				"set %sPORT_BASE to the start of a free range", api.MaxScreens+1, wanted, settings.Prefix)
-		}
-		base := wanted + try*portStride
-		if base > settings.MaxPortBase {
-			base = api.ViewerPort + try*portStride
-		}
-		for offset, l := range listenOnRange(ctx, base) {
-			f.base = base
+	if f.base != 0 {
+		return f.base, nil
+	}
+	base, err := FindPorts(wanted, func(base int) bool {
+		listeners := listenOnRange(ctx, base)
+		for offset, l := range listeners {
 			go forward(l, func() (net.Conn, error) { return dial(api.ViewerPort + offset) })
 		}
-	}
-	return f.base, nil
+		return listeners != nil
+	})
+	f.base = base
+	return base, err
 }
 
 // listenOnRange takes every port of the range, or none.
 func listenOnRange(ctx context.Context, base int) []net.Listener {
 	var listeners []net.Listener
 	for offset := range api.MaxScreens + 1 {
-		l, err := new(net.ListenConfig).Listen(ctx, "tcp4", net.JoinHostPort(loopback, strconv.Itoa(base+offset)))
+		l, err := new(net.ListenConfig).Listen(ctx, "tcp4", LocalAddress(base+offset))
 		if err != nil {
 			for _, l := range listeners {
 				_ = l.Close()
@@ -89,7 +84,24 @@ func forward(l net.Listener, dial func() (net.Conn, error)) {
 	}
 }
 
-// forwardedViewer returns the local address of a remote computer's viewer.
+// ViewerAddress returns the host and port at which the running computer's viewer is found on this
+// machine. The VNC ports follow it.
+func (c *Computer) ViewerAddress(ctx context.Context) (string, error) {
+	found, err := c.running(ctx)
+	switch {
+	case err != nil:
+		return "", err
+	case c.Forwarding():
+		return c.forwardedViewer(ctx)
+	case found.Viewer == "":
+		return "", fmt.Errorf("the computer does not publish the viewer's port; %s", RemakeAdvice(c.name()))
+	}
+	return found.Viewer, nil
+}
+
+// Forwarding reports whether the viewer's address works only while this process runs.
+func (c *Computer) Forwarding() bool { return c.backend.Remote() }
+
 func (c *Computer) forwardedViewer(ctx context.Context) (string, error) {
 	wanted, err := c.settings.Container()
 	if err != nil {
@@ -98,17 +110,11 @@ func (c *Computer) forwardedViewer(ctx context.Context) (string, error) {
 	base, err := c.forwarder.listen(ctx, wanted.PortBase, func(port int) (net.Conn, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), forwardLimit)
 		defer cancel()
-		e, b, err := c.running(ctx)
+		found, err := c.running(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return e.exec(ctx, b.ID, api.DaemonPath, "forward", strconv.Itoa(port))
+		return c.backend.Forward(ctx, found, port)
 	})
-	return net.JoinHostPort(loopback, strconv.Itoa(base)), err
-}
-
-// Forwarding reports whether the viewer's address works only while this process runs.
-func (c *Computer) Forwarding() bool {
-	e := c.found.Load()
-	return e != nil && !e.endpoint.local()
+	return LocalAddress(base), err
 }

@@ -1,0 +1,131 @@
+// Package backend stands between the commands and the place where a computer runs.
+//
+// A Backend knows how to do things on its engine. Computer decides what is done, and so holds the rules of a
+// computer's life for every backend: use a running computer as it is, upgrade only a stopped one and only
+// forward, and never touch what we did not make.
+package backend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+
+	"computer-mcp/internal/settings"
+)
+
+// Backend runs the computer that its settings name. It is safe for concurrent use, also with other processes.
+// An Instance that is passed to it is one that its Inspect returned.
+type Backend interface {
+	// Engine says which engine is used. It may return what it knows together with an error.
+	Engine(context.Context) (*EngineStatus, error)
+	// Remote reports whether the engine has been found, and its ports are not this machine's.
+	Remote() bool
+
+	// Image describes the image that the settings choose. It builds and pulls nothing.
+	Image(context.Context) (Image, error)
+	// Prepare builds or pulls that image if it is missing, or with refresh in any case. It returns its name.
+	Prepare(ctx context.Context, refresh bool, progress func(line string)) (string, error)
+
+	// Inspect finds the computer. It changes nothing.
+	Inspect(context.Context) (Instance, error)
+	// Diagnose adds the problems and warnings that only this backend can know of.
+	Diagnose(context.Context, *Status) error
+	// Ensure begins one attempt to make the computer run.
+	Ensure(ctx context.Context, progress func(line string)) (Changes, error)
+
+	// Dial opens a stream to the daemon of a running computer. The context bounds only the dial.
+	Dial(context.Context, Instance) (net.Conn, error)
+	// Forward opens a stream to one of the viewer's ports in a running computer.
+	Forward(ctx context.Context, to Instance, port int) (net.Conn, error)
+	// Logs copies the computer's log. With follow, it goes on until the computer stops or ctx ends.
+	Logs(ctx context.Context, of Instance, out io.Writer, follow bool) error
+
+	// Stop stops a running or paused computer.
+	Stop(context.Context, Instance) error
+	// Remove removes all that was made for a stopped computer, but its home only if asked. Done hears of each thing.
+	Remove(ctx context.Context, home bool, done func(what string)) error
+}
+
+// Changes are the moves of one attempt to make the computer run. Each acts on what the latest Look found, and
+// wraps ErrRaced if another server got there first. A server may be killed between any two.
+type Changes interface {
+	// Look is Inspect, but it also reports StateChanging and StateReplacing.
+	Look(context.Context) (Instance, error)
+	// Create makes a missing computer, and need not start it.
+	Create(context.Context, Image) error
+	// Resume starts a stopped computer. It reports false if it had to begin a replacement instead.
+	Resume(context.Context) (running bool, err error)
+	// Upgrade begins to replace a stopped computer. The old one stays until the new one has answered.
+	Upgrade(context.Context, Image) error
+	// Proceed takes a replacement one step further. If the new image does not work, the error is a *FailedTrial.
+	Proceed(context.Context) error
+	// Finish tidies up around the running computer. It returns notes for the user, and whether the computer
+	// is on another image than at the first Look.
+	Finish(context.Context) (notes []string, upgraded bool)
+}
+
+// State is what a computer is doing.
+type State string
+
+// The states that status reports.
+const (
+	StateUnknown State = "unknown"
+	StateMissing State = "missing"
+	StateStopped State = "stopped"
+	StatePaused  State = "paused"
+	StateRunning State = "running"
+)
+
+// The states that only a start sees.
+const (
+	StateChanging  State = "changing"  // the engine is in the middle of something
+	StateReplacing State = "replacing" // some server has begun a replacement
+)
+
+// Instance is what has the computer's name on the engine. Each of its errors names the fix.
+type Instance struct {
+	ID    string // changes when the computer is made again
+	State State
+	// Foreign is set, to a word such as "container", if computer-mcp did not make it. Nothing else is then set.
+	Foreign string
+	Image   Image
+	// Viewer is the viewer's address on the engine's machine, if it has one.
+	Viewer string
+
+	Unusable error // why its daemon cannot be dialled now; wraps api.ErrNotRunning if it is missing or stopped
+	Broken   error // why it can be neither started nor upgraded
+	Unsafe   error // why it must not be started as it is
+	HomeRisk error // why removing it would lose the home folder
+}
+
+// Image is a computer's image.
+type Image struct {
+	Name string
+	ID   string // empty if the engine does not have it yet
+	Age  Age
+}
+
+// ErrRaced means that another server is changing the computer, so its state must be read again.
+var ErrRaced = errors.New("another process is changing the computer")
+
+// FailedTrial is an upgrade whose new computer did not start or answer. The old one is still there.
+type FailedTrial struct {
+	Image Image
+	Cause error
+}
+
+func (f *FailedTrial) Error() string { return f.Cause.Error() }
+func (f *FailedTrial) Unwrap() error { return f.Cause }
+
+// NotOurs is the refusal to touch something that has the name of one of the computer's parts.
+func NotOurs(kind, name string) error {
+	return fmt.Errorf("a %s named %s exists that computer-mcp did not make, so it is left alone; "+
+		"set %sNAME to another name, or remove that %s", kind, name, settings.Prefix, kind)
+}
+
+// RemakeAdvice is the fix for whatever was wrong with a computer when it was made.
+func RemakeAdvice(name string) string {
+	return fmt.Sprintf("`computer-mcp remove --name %s` lets the next start make a new container with the same home folder", name)
+}
