@@ -11,7 +11,7 @@ RUN go build net/http html/template archive/tar os/exec os/signal image/png imag
 COPY go.mod go.sum ./
 RUN go build github.com/jezek/xgb/xtest github.com/jezek/xgb/shm github.com/jezek/xgb/damage \
       github.com/klauspost/compress/flate github.com/coder/websocket github.com/google/uuid \
-      github.com/godbus/dbus/v5 golang.org/x/sync/errgroup golang.org/x/sys/unix \
+      github.com/godbus/dbus/v5 github.com/sourcegraph/conc/pool golang.org/x/sys/unix \
       golang.org/x/image/draw golang.org/x/image/webp \
       golang.org/x/text/encoding/charmap golang.org/x/text/unicode/norm golang.org/x/text/cases \
       golang.org/x/text/encoding/unicode

@@ -126,8 +126,6 @@ type Reply struct {
 	Text      []string `json:"text"`
 	ImageType string   `json:"imageType,omitempty"`
 	Image     []byte   `json:"-"`
-	// Typed stays in the daemon: by action, the typed text as the timeline may show it.
-	Typed map[int]string `json:"-"`
 }
 
 // TextReply makes a reply of text blocks.

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"runtime/debug"
+	"strings"
 )
 
 // Request is one call as the daemon sees it.
@@ -38,7 +39,7 @@ func Handle[In, Out any](s *Server, op Op[In, Out], handler func(context.Context
 	route(s, op, func(w http.ResponseWriter, r *http.Request, request *Request[In], err error) {
 		var response Out
 		if err == nil {
-			err = guard(string(op), func() (err error) {
+			err = Guard(string(op), func() (err error) {
 				response, err = handler(r.Context(), request)
 				return err
 			})
@@ -58,12 +59,14 @@ func route[In, Out any](s *Server, op Op[In, Out], serve func(http.ResponseWrite
 	})
 }
 
-// guard turns a panic into that call's error.
-func guard(op string, run func() error) (err error) {
+// Guard turns a panic into that call's error.
+func Guard(op string, run func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Printf("panic in %s: %v\n%s", op, cause, debug.Stack())
-			err = fmt.Errorf("%s hit a bug in the computer (%v); try again, and see `computer-mcp logs` if it repeats", op, cause)
+			// One that was passed on from another goroutine has that one's stack after its first line.
+			brief, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+			err = fmt.Errorf("%s hit a bug in the computer (%s); try again, and see `computer-mcp logs` if it repeats", op, brief)
 		}
 	}()
 	return run()

@@ -90,7 +90,7 @@ func (r *received) Read(p []byte) (int, error) {
 func HandleReceive[In any](s *Server, op Op[In, None], handler func(context.Context, *Request[In], io.Writer) error) {
 	route(s, op, func(w http.ResponseWriter, r *http.Request, request *Request[In], err error) {
 		if err == nil {
-			err = guard(string(op), func() error { return handler(r.Context(), request, w) })
+			err = Guard(string(op), func() error { return handler(r.Context(), request, w) })
 		}
 		outcome := "ok"
 		if err != nil {

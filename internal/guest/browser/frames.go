@@ -101,12 +101,12 @@ func (f *Frame) script(ctx context.Context, method string, params cdp.Params, re
 
 // Send issues a command and does not wait for its answer.
 func (f *Frame) Send(method string, params cdp.Params) {
-	f.Tab.browser.conn.Send(f.target.session, method, params)
+	f.Tab.browser.conn().Send(f.target.session, method, params)
 }
 
 // InFront reports whether the tab is now the one that its window shows.
 func (t *Tab) InFront(ctx context.Context) bool {
-	tabs, _ := t.browser.Tabs(ctx)
+	tabs, _ := t.browser.tabs(ctx)
 	for _, now := range tabs {
 		if now.id == t.id {
 			return now.Active

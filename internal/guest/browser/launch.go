@@ -1,4 +1,3 @@
-// Package browser runs one screen's Chromium and follows its tabs, dialogs and loading over DevTools.
 package browser
 
 import (
@@ -6,25 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
 	"computer-mcp/internal/guest/browser/cdp"
-	"computer-mcp/internal/guest/browser/logins"
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/proc"
 )
 
 // executable is Debian's binary. Its wrapper script would add a tenth of a second, and Google API keys.
 const executable = "/usr/lib/chromium/chromium"
 
-// Defaults is the file of a new profile's preferences.
-const Defaults = "/etc/chromium/master_preferences"
+// defaultPreferences is the file of a new profile's preferences.
+const defaultPreferences = "/etc/chromium/master_preferences"
 
 const (
 	launchLimit = 30 * time.Second
@@ -32,34 +33,21 @@ const (
 	extensionLimit = 10 * time.Second
 )
 
-// Config says where a browser runs.
-type Config struct {
-	Screen  int
-	Env     []string
-	Profile string
-	Logins  *logins.Jar // nil for a private browser
-	AdBlock bool
-	Scratch string // the cache and temporary files, which the caller deletes
-	Group   *proc.Group
+// usualPort is the DevTools port of a screen's browser, on the container's loopback.
+func usualPort(screen int) int { return 9221 + screen }
+
+// freePort returns the wanted port or, if a program holds that, another. Chromium could pick one itself, but
+// would then tell pages that it is driven by automation.
+func freePort(wanted int) (int, error) {
+	l, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%d", wanted))
+	if err != nil {
+		l, err = net.Listen("tcp4", "127.0.0.1:0")
+	}
+	if err != nil {
+		return 0, err
+	}
+	return l.Addr().(*net.TCPAddr).Port, l.Close()
 }
-
-// Browser is a running Chromium. It outlives its last window, so that the next one opens at once.
-type Browser struct {
-	config         Config
-	process        *proc.Process
-	conn           *cdp.Conn
-	network        network
-	member         *logins.Member // nil for a private browser
-	extensionReady func()
-	closing        sync.Once
-
-	mu      sync.Mutex
-	targets map[string]*target // by DevTools session
-	news    news
-}
-
-// Port is the DevTools port of a screen's browser, on the container's loopback.
-func Port(screen int) int { return 9221 + screen }
 
 // Sandboxed reports whether the host lets Chromium make the user namespaces that its sandbox needs.
 var Sandboxed = sync.OnceValue(func() bool {
@@ -82,10 +70,10 @@ var unwantedFeatures = []string{
 	"PaintHolding",
 }
 
-func flags(c Config) []string {
+func flags(c Config, port int) []string {
 	flags := []string{
-		"--user-data-dir=" + c.Profile, "--disk-cache-dir=" + filepath.Join(c.Scratch, "cache"), "--disk-cache-size=268435456",
-		fmt.Sprintf("--remote-debugging-port=%d", Port(c.Screen)),
+		"--user-data-dir=" + c.profile(), "--disk-cache-dir=" + filepath.Join(c.Scratch, "cache"), "--disk-cache-size=268435456",
+		fmt.Sprintf("--remote-debugging-port=%d", port),
 		"--load-extension=" + c.extension(), "--no-startup-window", "--start-maximized", "--ozone-platform=x11", "--disable-gpu",
 		// Pages are read over DevTools, so only the browser's own controls need to be on the accessibility bus.
 		"--disable-renderer-accessibility",
@@ -111,29 +99,33 @@ func flags(c Config) []string {
 	return flags
 }
 
-// Launch starts a browser with no window.
-func Launch(ctx context.Context, c Config) (*Browser, error) {
+// launch starts a browser with no window.
+func launch(ctx context.Context, c Config, network *network, news *news) (*Browser, error) {
 	if err := prepareProfile(c); err != nil {
 		return nil, fmt.Errorf("the browser's profile cannot be prepared (%w); check for a full disk with `df -h ~ /tmp`", err)
 	}
+	port, err := freePort(usualPort(c.Screen))
+	if err != nil {
+		return nil, fmt.Errorf("the browser has no port for DevTools (%w); end some programs that hold sockets, and try again", err)
+	}
 	output := &startupLog{address: make(chan string, 1)}
-	cmd := exec.Command(executable, flags(c)...)
-	cmd.Env = append(append([]string{"GOOGLE_API_KEY=no", "GOOGLE_DEFAULT_CLIENT_ID=no", "GOOGLE_DEFAULT_CLIENT_SECRET=no"}, c.Env...), "TMPDIR="+c.Scratch, "ACCESSIBILITY_ENABLED=1")
+	cmd := exec.Command(executable, flags(c, port)...)
+	noGoogleKeys := []string{"GOOGLE_API_KEY=no", "GOOGLE_DEFAULT_CLIENT_ID=no", "GOOGLE_DEFAULT_CLIENT_SECRET=no"}
+	cmd.Env = slices.Concat(noGoogleKeys, c.Env, []string{"TMPDIR=" + c.Scratch, "ACCESSIBILITY_ENABLED=1"})
 	cmd.Stderr = output
 	process, err := c.Group.Start(cmd)
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{config: c, process: process, targets: map[string]*target{}}
-	b.news.downloads = map[string]string{}
+	b := &Browser{config: c, process: process, port: port, network: network, news: news, targets: map[string]*target{}}
 	if c.Logins != nil {
 		b.member = c.Logins.NewMember(b)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, launchLimit, fmt.Errorf("nothing on DevTools port %d after 30 s", Port(c.Screen)))
+	ctx, cancel := context.WithTimeoutCause(ctx, launchLimit, fmt.Errorf("nothing on DevTools port %d after 30 s", port))
 	defer cancel()
 	select {
-	case address := <-output.address:
-		err = b.setUp(ctx, address)
+	case b.address = <-output.address:
+		err = b.setUp(ctx)
 	case <-process.Done():
 		err = fmt.Errorf("exit code %d", process.ExitCode())
 	case <-ctx.Done():
@@ -147,27 +139,24 @@ func Launch(ctx context.Context, c Config) (*Browser, error) {
 }
 
 // setUp returns when the browser has its logins and blocks ads, so that its first request is like any other.
-func (b *Browser) setUp(ctx context.Context, address string) error {
+func (b *Browser) setUp(ctx context.Context) error {
 	extension, ready := context.WithTimeout(ctx, extensionLimit)
 	defer ready()
 	b.extensionReady = ready
-	err := b.attach(ctx, address)
-	if b.conn == nil {
+	if err := b.connect(ctx); err != nil {
 		return err
 	}
-	if err == nil && b.member != nil {
+	var err error
+	if b.member != nil {
 		err = b.member.Join(ctx)
 	}
-	go func() {
-		<-b.conn.Done()
-		b.Close()
-	}()
+	crash.Go(b.stayConnected)
 	if err != nil {
 		return err
 	}
 	select {
 	case <-extension.Done():
-	case <-b.conn.Done():
+	case <-b.conn().Done():
 		return cdp.ErrClosed
 	}
 	if errors.Is(extension.Err(), context.DeadlineExceeded) {
@@ -180,13 +169,13 @@ func (b *Browser) setUp(ctx context.Context, address string) error {
 // in a new container are either foreign or somebody else's. It also clears the profile's cookies,
 // which are stale beside the jar's.
 func prepareProfile(c Config) error {
-	removeLocks(c.Profile)
-	if err := os.MkdirAll(c.Profile, 0o700); err != nil {
+	removeLocks(c.profile())
+	if err := os.MkdirAll(c.profile(), 0o700); err != nil {
 		return err
 	}
 	for _, name := range []string{"Cookies", "Cookies-journal", "Network/Cookies", "Network/Cookies-journal"} {
 		if c.Logins != nil {
-			_ = syscall.Unlink(filepath.Join(c.Profile, "Default", name))
+			_ = syscall.Unlink(filepath.Join(c.profile(), "Default", name))
 		}
 	}
 	return writeExtension(c)
@@ -216,37 +205,4 @@ func (l *startupLog) Write(p []byte) (int, error) {
 		l.address <- match[1]
 	}
 	return l.Tail.Write(p)
-}
-
-// Alive reports whether the browser still runs.
-func (b *Browser) Alive() bool {
-	select {
-	case <-b.conn.Done():
-		return false
-	default:
-		return true
-	}
-}
-
-// PID is the process that owns the browser's windows.
-func (b *Browser) PID() int { return b.process.Pid() }
-
-const closeGrace = 3 * time.Second
-
-// Close lets the browser save its profile, then ends all that is left of it.
-func (b *Browser) Close() {
-	b.closing.Do(func() {
-		if b.member != nil {
-			b.member.Leave()
-		}
-		// Unlike a signal, this makes it write the bookmarks that it has put off writing.
-		b.conn.Send("", "Browser.close", nil)
-		select {
-		case <-b.process.Done():
-		case <-time.After(closeGrace):
-		}
-		b.process.Kill()
-		b.conn.Close()
-		removeLocks(b.config.Profile)
-	})
 }

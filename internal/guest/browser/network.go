@@ -103,7 +103,8 @@ func (n *network) polled(e networkEvent, now time.Time) bool {
 	address, body := e.Request.URL, maphash.String(bodySeed, e.Request.PostData)
 	p := n.polls[address]
 	if n.watchers == 0 && len(n.polls) < 200 {
-		if p.count++; len(p.bodies) < pollBodies && !slices.Contains(p.bodies, body) {
+		p.count++
+		if len(p.bodies) < pollBodies && !slices.Contains(p.bodies, body) {
 			p.bodies = append(p.bodies, body)
 		}
 	}
@@ -153,32 +154,29 @@ func (n *network) forget(session string) {
 	maps.DeleteFunc(n.flights, func(_ string, f *flight) bool { return f.session == session })
 }
 
-// Loading follows the navigations and requests that start after it does.
-type Loading struct {
+// loading is the surface.Loading of a network.
+type loading struct {
 	network *network
 	since   time.Time
 }
 
-// WatchLoading starts to follow loading. The caller calls Stop.
-func (b *Browser) WatchLoading() *Loading {
-	n := &b.network
+func (n *network) watch() *loading {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.watchers++; n.watchers == 1 {
+	n.watchers++
+	if n.watchers == 1 {
 		n.flights = map[string]*flight{}
 	}
-	return &Loading{network: n, since: time.Now()}
+	return &loading{network: n, since: time.Now()}
 }
 
-// Stop ends the watch.
-func (l *Loading) Stop() {
+func (l *loading) Stop() {
 	l.network.mu.Lock()
 	defer l.network.mu.Unlock()
 	l.network.watchers--
 }
 
-// Latest returns the last time at which something was in flight, which is now if something still is.
-func (l *Loading) Latest(now time.Time) time.Time {
+func (l *loading) Latest(now time.Time) time.Time {
 	l.network.mu.Lock()
 	defer l.network.mu.Unlock()
 	for _, f := range l.network.flights {

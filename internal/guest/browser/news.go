@@ -1,72 +1,98 @@
 package browser
 
 import (
-	"fmt"
-	"slices"
-	"time"
+	"sync"
 
 	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/surface"
 )
 
 const maxNews = 8
 
-// news is what has happened in the browser that a screenshot does not tell. It is guarded by Browser.mu.
+// news is what has happened in the browser that a screenshot does not tell. The zero value is ready for use.
 type news struct {
-	items     []string
-	dropped   int
+	mu        sync.Mutex
+	events    []surface.Event
+	dropped   int64
 	downloads map[string]string // names of those under way, by id
-	chooserAt time.Time
 }
 
-func (n *news) add(format string, args ...any) {
-	if n.items = append(n.items, fmt.Sprintf(format, args...)); len(n.items) > maxNews {
-		n.items, n.dropped = n.items[1:], n.dropped+1
+func (n *news) add(event surface.Event) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.addLocked(event)
+}
+
+func (n *news) addLocked(event surface.Event) {
+	n.events = append(n.events, event)
+	if len(n.events) > maxNews {
+		n.events = n.events[1:]
+		n.dropped++
 	}
+}
+
+// take returns the events since the last call, and the downloads that are under way.
+func (n *news) take() []surface.Event {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	events := n.events
+	if n.dropped > 0 {
+		events = append(events, surface.Event{Kind: surface.EventsDropped, Count: n.dropped})
+	}
+	n.events, n.dropped = nil, 0
+	for _, name := range n.downloads {
+		if len(events) < 2*maxNews {
+			events = append(events, surface.Event{Kind: surface.Downloading, Name: name})
+		}
+	}
+	return events
+}
+
+type downloadEvent struct {
+	GUID, SuggestedFilename, State, FilePath string
+	ReceivedBytes                            float64
+}
+
+func (n *news) beginDownload(e downloadEvent) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.downloads == nil {
+		n.downloads = map[string]string{}
+	}
+	n.downloads[e.GUID] = e.SuggestedFilename
+}
+
+func (n *news) endDownload(e downloadEvent) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	name, underWay := n.downloads[e.GUID]
+	delete(n.downloads, e.GUID)
+	switch {
+	case !underWay:
+	case e.State == "completed":
+		n.addLocked(surface.Event{Kind: surface.Downloaded, Name: e.FilePath, Count: int64(e.ReceivedBytes)})
+	default:
+		n.addLocked(surface.Event{Kind: surface.DownloadFailed, Name: name})
+	}
+}
+
+// failDownloads is for a browser that has ended.
+func (n *news) failDownloads() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, name := range n.downloads {
+		n.addLocked(surface.Event{Kind: surface.DownloadFailed, Name: name})
+	}
+	clear(n.downloads)
 }
 
 func (b *Browser) download(event cdp.Event) {
-	e := decode[struct {
-		GUID, SuggestedFilename, State, FilePath string
-		ReceivedBytes                            float64
-	}](event)
-	n, name := &b.news, b.news.downloads[e.GUID]
-	switch {
-	case event.Method == "Browser.downloadWillBegin":
-		n.downloads[e.GUID] = e.SuggestedFilename
+	e := decode[downloadEvent](event)
+	if event.Method == "Browser.downloadWillBegin" {
+		b.news.beginDownload(e)
 		b.network.begin(e.GUID)
-		return
-	case e.State == "inProgress" || name == "":
-		return
-	case e.State == "completed":
-		n.add("Downloaded %s (%.0f bytes).", e.FilePath, e.ReceivedBytes)
-	default:
-		n.add("The download of %.200q failed or was cancelled.", name)
+	} else if e.State != "inProgress" {
+		b.news.endDownload(e)
+		b.network.end(e.GUID)
 	}
-	delete(n.downloads, e.GUID)
-	b.network.end(e.GUID)
-}
-
-// News returns what has happened since it was last called, and the downloads that are under way.
-func (b *Browser) News() []string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	n := &b.news
-	items := slices.Clone(n.items)
-	if n.dropped > 0 {
-		items = append(items, fmt.Sprintf("(And %d earlier downloads or pop-ups.)", n.dropped))
-	}
-	n.items, n.dropped = nil, 0
-	for _, name := range n.downloads {
-		if len(items) < 2*maxNews {
-			items = append(items, fmt.Sprintf("Still downloading %.200q to ~/Downloads.", name))
-		}
-	}
-	return items
-}
-
-// ChooserAsked returns when a page last asked for a file chooser.
-func (b *Browser) ChooserAsked() time.Time {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.news.chooserAt
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/screen"
 )
 
 // Tab is a tab as it was when it was looked up.
@@ -25,15 +26,14 @@ type Tab struct {
 	page    *target // nil for a moment while the tab is new
 }
 
-// Open shows the address in a new tab, in a new window if there is none.
-func (b *Browser) Open(ctx context.Context, url string) error {
-	return b.conn.Call(ctx, "", "Target.createTarget", cdp.Params{"url": url}, nil)
+func (b *Browser) open(ctx context.Context, url string) error {
+	return b.conn().Call(ctx, "", "Target.createTarget", cdp.Params{"url": url}, nil)
 }
 
-// Tabs lists the tabs. The browser's main process answers this, so a hung page does not delay it.
-func (b *Browser) Tabs(ctx context.Context) ([]*Tab, error) {
+// tabs lists the tabs. The browser's main process answers this, so a hung page does not delay it.
+func (b *Browser) tabs(ctx context.Context) ([]*Tab, error) {
 	var reply struct{ TargetInfos []targetInfo }
-	if err := b.conn.Call(ctx, "", "Target.getTargets", cdp.Params{"filter": onlyTabs}, &reply); err != nil {
+	if err := b.conn().Call(ctx, "", "Target.getTargets", cdp.Params{"filter": onlyTabs}, &reply); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(reply.TargetInfos, func(a, b targetInfo) int { return a.Tab.Index - b.Tab.Index })
@@ -52,38 +52,40 @@ func (b *Browser) Tabs(ctx context.Context) ([]*Tab, error) {
 	return tabs, nil
 }
 
-// Front returns the tab that the browser window with these bounds and this title shows.
-func (b *Browser) Front(ctx context.Context, bounds image.Rectangle, title string) (*Tab, error) {
-	tabs, err := b.Tabs(ctx)
+// front returns the tab that a window shows.
+func (b *Browser) front(ctx context.Context, window screen.Window) (*Tab, error) {
+	all, err := b.tabs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	count, printing := len(tabs), slices.ContainsFunc(tabs, func(t *Tab) bool { return t.URL == "chrome://print/" })
-	tabs = slices.DeleteFunc(tabs, func(t *Tab) bool { return !t.Active })
-	if len(tabs) == 0 {
+	active := slices.DeleteFunc(slices.Clone(all), func(t *Tab) bool { return !t.Active })
+	if len(active) == 0 {
 		return nil, errors.New("the browser has no tab")
 	}
-	best, least := tabs[0], -1
-	for _, tab := range tabs {
-		if len(tabs) == 1 {
-			break
-		}
-		// Nothing links a DevTools window to an X window, so the closest in place, then in title, wins.
-		distance := 2 * tab.distance(ctx, bounds)
-		if !strings.HasPrefix(title, tab.Title+" - ") {
-			distance++
-		}
-		if least < 0 || distance < least {
-			best, least = tab, distance
-		}
-	}
-	best.Siblings, best.Printing = count-1, printing
-	return best, nil
+	tab := nearest(ctx, active, window)
+	tab.Siblings = len(all) - 1
+	tab.Printing = slices.ContainsFunc(all, func(t *Tab) bool { return t.URL == "chrome://print/" })
+	return tab, nil
 }
 
-// Activate makes the tab the one that its window shows.
-func (t *Tab) Activate(ctx context.Context) error {
-	return t.browser.conn.Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.id}, nil)
+// nearest returns the tab whose window is closest in place, then in title. Nothing links a DevTools window to an X window.
+func nearest(ctx context.Context, tabs []*Tab, window screen.Window) *Tab {
+	if len(tabs) == 1 {
+		return tabs[0]
+	}
+	distances := map[*Tab]int{}
+	for _, tab := range tabs {
+		distances[tab] = 2 * tab.distance(ctx, window.Bounds)
+		if !strings.HasPrefix(window.Title, tab.Title+" - ") {
+			distances[tab]++
+		}
+	}
+	return slices.MinFunc(tabs, func(a, b *Tab) int { return distances[a] - distances[b] })
+}
+
+// activate makes the tab the one that its window shows.
+func (t *Tab) activate(ctx context.Context) error {
+	return t.browser.conn().Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.id}, nil)
 }
 
 // Window returns where the tab's window is on the screen.
@@ -91,7 +93,7 @@ func (t *Tab) Window(ctx context.Context) (image.Rectangle, error) {
 	var window struct {
 		Bounds struct{ Left, Top, Width, Height int }
 	}
-	err := t.browser.conn.Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.id}, &window)
+	err := t.browser.conn().Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.id}, &window)
 	w := window.Bounds
 	return image.Rect(w.Left, w.Top, w.Left+w.Width, w.Top+w.Height), err
 }

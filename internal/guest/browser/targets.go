@@ -1,12 +1,13 @@
 package browser
 
 import (
-	"context"
 	"encoding/json"
 	"strings"
 	"time"
 
 	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/guest/system/crash"
 )
 
 // target is something that DevTools is attached to: a tab, the page in it, a cross-site frame, or our worker.
@@ -42,18 +43,6 @@ type targetInfo struct {
 
 var onlyTabs = []cdp.Params{{"type": "tab"}}
 
-func (b *Browser) attach(ctx context.Context, address string) error {
-	conn, err := cdp.Dial(ctx, address, b.handle)
-	if err != nil {
-		return err
-	}
-	b.mu.Lock()
-	b.conn = conn
-	b.mu.Unlock()
-	conn.Send("", "Browser.setDownloadBehavior", cdp.Params{"behavior": "default", "eventsEnabled": true})
-	return conn.Call(ctx, "", "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "tab"}, {"type": "service_worker"}}), nil)
-}
-
 // autoAttach holds each new target back until it is set up, so that its first request is seen.
 func autoAttach(filter []cdp.Params) cdp.Params {
 	return cdp.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}
@@ -79,7 +68,7 @@ func (b *Browser) handle(event cdp.Event) {
 	case event.Method == "Runtime.bindingCalled":
 		b.announce(event)
 	case event.Method == "Page.fileChooserOpened":
-		b.news.chooserAt = time.Now()
+		b.chooserAt = time.Now()
 	case event.Method == "Page.javascriptDialogOpening":
 		t.dialog = decode[*Dialog](event)
 		t.interruptCalls()
@@ -91,8 +80,9 @@ func (b *Browser) handle(event cdp.Event) {
 		t.interruptCalls()
 		b.network.forget(t.session)
 	case event.Method == "Inspector.targetReloadedAfterCrash":
-		if t.crashed = false; t.kind == "service_worker" {
-			go b.listen(t)
+		t.crashed = false
+		if t.kind == "service_worker" {
+			crash.Go(func() { b.listen(t) })
 		}
 	case strings.HasPrefix(event.Method, "Network."), strings.HasPrefix(event.Method, "Page.frame"):
 		if event.Method == "Page.frameNavigated" && decode[networkEvent](event).Frame.ID == t.id {
@@ -104,8 +94,9 @@ func (b *Browser) handle(event cdp.Event) {
 
 func (b *Browser) attached(parent *target, event cdp.Event) {
 	params := decode[struct {
-		SessionID  string
-		TargetInfo targetInfo
+		SessionID          string
+		WaitingForDebugger bool
+		TargetInfo         targetInfo
 	}](event)
 	t := &target{
 		id: params.TargetInfo.ID, kind: params.TargetInfo.Type, session: params.SessionID, parent: parent,
@@ -113,24 +104,24 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 	}
 	if isOurWorker(params.TargetInfo) {
 		b.targets[t.session] = t
-		go b.listen(t)
+		crash.Go(func() { b.listen(t) })
 		return
 	}
 	if t.kind == "page" && params.TargetInfo.Opener != "" {
-		b.news.add("The page opened a new tab or pop-up window; key ctrl+w closes it.")
+		b.news.add(surface.Event{Kind: surface.TabOpened})
 	}
 	if t.kind != "tab" && t.kind != "page" && t.kind != "iframe" {
-		b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
-		b.conn.Send(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": t.session})
+		b.conn().Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
+		b.conn().Send(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": t.session})
 		return
 	}
 	b.targets[t.session] = t
 	if t.kind != "tab" {
-		b.conn.Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
-		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 16 << 10})
+		b.conn().Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
+		b.conn().Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 16 << 10})
 	}
-	b.conn.Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
-	b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
+	b.conn().Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
+	b.conn().Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
 }
 
 func (b *Browser) detached(t *target) {
@@ -145,6 +136,15 @@ func (b *Browser) detached(t *target) {
 		if child.parent == t {
 			b.detached(child)
 		}
+	}
+}
+
+// detachAll is for a connection that has ended, and its sessions with it.
+func (b *Browser) detachAll() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, t := range b.targets {
+		b.detached(t)
 	}
 }
 

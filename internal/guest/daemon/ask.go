@@ -3,15 +3,12 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/screen"
-	"computer-mcp/internal/guest/surface/elements"
-	"computer-mcp/internal/guest/viewer/ask"
+	"computer-mcp/internal/guest/reply"
 )
 
 const (
@@ -33,46 +30,22 @@ func checkQuestion(in api.Ask) error {
 	return nil
 }
 
-func (d *daemon) askUser(ctx context.Context, c *call, in api.Ask) (api.Reply, error) {
+func (d *daemon) askUser(ctx context.Context, c *call, in api.Ask) (reply.Reply, error) {
 	if err := checkQuestion(in); err != nil {
-		return api.Reply{}, err
+		return reply.Reply{}, err
 	}
-	board, reply := &c.State.board, api.Reply{}
+	board := &c.State.board
 	waiting, cancel := context.WithTimeout(ctx, in.Wait)
 	defer cancel()
-	status := "still waiting for the user. The request stays in the viewer: call ask_user again with the same message to go on waiting."
-	if board.Await(waiting, in.Message, in.Choices) {
-		// The answer matters more than the picture, so a screen that fails only adds a note.
-		var err error
-		if reply, err = onScreen(d, (*screen.Screen).ObserveSettled)(ctx, c, api.None{}); err != nil {
-			reply = api.TextReply("No screenshot: " + err.Error())
-		}
-		status = "The user answered, and another call has taken the answer."
-	} else if !d.viewer.PageOpen() {
-		status += " No viewer page is open: give the user the viewer link, or ask them in the chat."
+	asking := reply.Asking{Message: in.Message, Answered: board.Await(waiting, in.Message, in.Choices)}
+	asking.PageOpen = d.viewer.PageOpen()
+	if asking.Answered {
+		asking.Screen, asking.ScreenErr = onScreen(d, observeSettled)(ctx, c, api.None{})
 	}
 	// A cancelled call's reply is never delivered, so it leaves the answer for the next.
 	if err := context.Cause(ctx); err != nil {
-		return api.Reply{}, err
+		return reply.Reply{}, err
 	}
-	lines, masked := []string{status}, []string{status}
-	for _, a := range board.Collect(in.Message) {
-		hidden := ask.Answer{Choice: a.Choice, Text: elements.Mask(a.Text)}
-		if a.Message == in.Message {
-			lines[0], masked[0] = "The user answered: "+word(a.Answer), "The user answered: "+word(hidden)
-			continue
-		}
-		earlier := fmt.Sprintf("To your earlier request %q the user answered: ", a.Message)
-		lines, masked = append(lines, earlier+word(a.Answer)), append(masked, earlier+word(hidden))
-	}
-	c.recordedText = slices.Concat(masked, reply.Text)
-	reply.Text = slices.Insert(reply.Text, 0, strings.Join(lines, "\n"))
-	return reply, nil
-}
-
-func word(a ask.Answer) string {
-	if a.Choice == "" && a.Text == "" {
-		return "Done"
-	}
-	return strings.Trim(a.Choice+"\n"+a.Text, "\n")
+	asking.Answers = board.Collect(in.Message)
+	return reply.Asked(asking), nil
 }

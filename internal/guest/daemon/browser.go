@@ -3,39 +3,65 @@ package daemon
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/daemon/desk"
+	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/screen"
 )
 
+var errNoBridge = errors.New("the DevTools bridge is not running for this session (it stops when unused); call start_chrome_devtools")
+
 func (d *daemon) openBrowser(ctx context.Context, r *api.Request[api.OpenBrowser]) (api.None, error) {
-	if s := d.Screen(r.Body.Screen); s != nil {
-		return api.None{}, s.Browse(ctx, r.Body.URLs)
+	if open := d.deskIn(r.Body.Screen); open != nil {
+		return api.None{}, open.Browse(ctx, r.Body.URLs)
 	}
 	return api.None{}, d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
-		s, err := d.ensureScreen(c)
+		open, _, err := d.ensureDesk(c.task)
 		if err != nil {
 			return err
 		}
-		return s.Browse(ctx, r.Body.URLs)
+		return open.Browse(ctx, r.Body.URLs)
 	})
+}
+
+func startDevTools(ctx context.Context, c *call, d *desk.Desk, _ api.None) (reply.Reply, error) {
+	port, err := d.StartBridge(ctx)
+	return reply.DevToolsStarted(port, c.State.config.DevToolsIdle), err
+}
+
+func stopDevTools(_ context.Context, c *call, _ api.None) (reply.Reply, error) {
+	open := c.State.desk.Load()
+	return reply.DevToolsStopped(open != nil && open.StopBridge()), nil
 }
 
 func (d *daemon) devTools(ctx context.Context, r *api.Request[api.DevTools]) (result json.RawMessage, err error) {
 	err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
-		s := c.State.screen.Load()
-		if s == nil {
-			return screen.ErrNoBridge
-		}
-		result, err = s.DevTools(ctx, r.Body)
+		result, err = callBridge(ctx, c.State, r.Body)
 		return err
 	})
 	return result, err
 }
 
-func stopDevTools(_ context.Context, c *call, _ api.None) (api.Reply, error) {
-	if s := c.State.screen.Load(); s != nil && s.StopDevTools() {
-		return api.TextReply("The DevTools bridge is stopped. The browser's pages stay open."), nil
+// callBridge passes an MCP request to the bridge. Its tools can click and type, so it too waits for the user.
+func callBridge(ctx context.Context, w *workspace, request api.DevTools) (json.RawMessage, error) {
+	open := w.desk.Load()
+	if open == nil {
+		return nil, errNoBridge
 	}
-	return api.TextReply("The DevTools bridge was not running."), nil
+	bridge := open.Bridge()
+	if bridge == nil {
+		return nil, errNoBridge
+	}
+	paused := reply.Explain(screen.ErrUserHasControl)
+	if controlled, _ := w.controlled(); controlled {
+		return nil, paused
+	}
+	result, err := bridge.Request(ctx, request.Method, request.Params)
+	if controlled, _ := w.controlled(); err != nil && controlled {
+		return nil, fmt.Errorf("%w, because %w", err, paused)
+	}
+	return result, err
 }

@@ -16,6 +16,7 @@ import (
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/browser/logins"
 	"computer-mcp/internal/guest/browser/profile"
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/internal/guest/viewer"
 	"computer-mcp/internal/guest/viewer/timeline"
@@ -32,7 +33,7 @@ type daemon struct {
 	key       string
 	viewer    *viewer.Viewer
 	timelines *timeline.Recorder
-	logins    func() *logins.Jar
+	logins    *logins.Jar
 	profiles  profile.Profiles
 
 	saving  sync.Mutex
@@ -43,10 +44,10 @@ type daemon struct {
 func Run(ctx context.Context) error {
 	removeLeftovers()
 	removeBrowserDrafts("*")
-	go browser.Sandboxed()
+	crash.Go(func() { browser.Sandboxed() })
 	d := &daemon{sessions: session.NewRegistry[*workspace](api.MaxScreens, loadRecords()), key: viewer.LoadKey(store.Path("viewer.json"))}
 	d.idle = loadIdleStop(store.Path("stop.json"))
-	d.logins = sync.OnceValue(func() *logins.Jar { return logins.Open(store.Path("logins.json")) })
+	d.logins = logins.NewJar(store.Path("logins.json"))
 	d.profiles.Dir = store.Path("browser")
 	d.timelines = timeline.NewRecorder(store.Path("timeline"), timelineLimit)
 	defer d.timelines.Close()
@@ -59,7 +60,7 @@ func Run(ctx context.Context) error {
 		return err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
-	go func() { stop(d.routes().Serve(control)) }()
+	crash.Go(func() { stop(d.routes().Serve(control)) })
 	log.Printf("computerd %s is ready", version.Version)
 
 	cause := d.keepTime(ctx)
@@ -121,7 +122,7 @@ func (d *daemon) status(context.Context, *api.Request[api.None]) (api.Status, er
 	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed(), Usage: usage()}
 	for _, t := range d.sessions.Live() {
 		info := api.SessionInfo{ID: t.ID, Title: t.Title, Started: t.Started}
-		if s := t.State.screen.Load(); s != nil {
+		if s := t.State.screen(); s != nil {
 			info.Screen = s.Number
 		}
 		status.Sessions = append(status.Sessions, info)

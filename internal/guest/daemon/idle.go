@@ -33,7 +33,11 @@ type idleStop struct {
 
 func loadIdleStop(path string) *idleStop {
 	file := store.File[stopSetting]{Path: path, Version: 1}
-	return &idleStop{file: file, limit: cmp.Or(file.Load().After, api.DefaultStopAfter)}
+	setting, err := file.Load()
+	if err != nil {
+		log.Print(err) // the next session brings its own
+	}
+	return &idleStop{file: file, limit: cmp.Or(setting.After, api.DefaultStopAfter)}
 }
 
 // admit starts the wait again, with a new limit unless that is zero. It reports false if it is too late.
@@ -57,7 +61,8 @@ func (i *idleStop) admit(limit time.Duration) bool {
 func (i *idleStop) advance(elapsed time.Duration, busy bool) bool {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if i.quiet += elapsed; busy {
+	i.quiet += elapsed
+	if busy {
 		i.quiet = 0
 	}
 	// One tick more, so that a session is never admitted and then stopped before it is listed.

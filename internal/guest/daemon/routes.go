@@ -3,11 +3,9 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/system/files"
 	"computer-mcp/internal/guest/system/shell"
 	"computer-mcp/internal/version"
@@ -16,12 +14,10 @@ import (
 // call is one tool call in a session.
 type call struct {
 	*task
-	reopened     bool
 	endedSession bool
-	recordedText []string // for the timeline, where that must not have the reply's own
 }
 
-type handler[In any] func(context.Context, *call, In) (api.Reply, error)
+type handler[In any] func(context.Context, *call, In) (reply.Reply, error)
 
 func (d *daemon) routes() *api.Server {
 	s := api.NewServer(version.Version, api.FeaturePrivate)
@@ -42,12 +38,12 @@ func (d *daemon) routes() *api.Server {
 	tool(d, s, api.OpReadFile, onFiles(files.Place.Read))
 	tool(d, s, api.OpWriteFile, onFiles(files.Place.Write))
 	tool(d, s, api.OpEditFile, onFiles(files.Place.Edit))
-	tool(d, s, api.OpObserve, onScreen(d, (*screen.Screen).Observe))
-	tool(d, s, api.OpRead, onScreen(d, (*screen.Screen).Read))
-	tool(d, s, api.OpAct, onScreen(d, (*screen.Screen).Act))
-	tool(d, s, api.OpOpenPath, onScreen(d, (*screen.Screen).OpenPath))
-	tool(d, s, api.OpLaunchApp, onScreen(d, (*screen.Screen).LaunchApp))
-	tool(d, s, api.OpStartDevTools, onScreen(d, (*screen.Screen).StartDevTools))
+	tool(d, s, api.OpObserve, onScreen(d, observe))
+	tool(d, s, api.OpRead, onScreen(d, read))
+	tool(d, s, api.OpAct, onScreen(d, runActions))
+	tool(d, s, api.OpOpenPath, onScreen(d, openPath))
+	tool(d, s, api.OpLaunchApp, onScreen(d, launchApp))
+	tool(d, s, api.OpStartDevTools, onScreen(d, startDevTools))
 	tool(d, s, api.OpStopDevTools, stopDevTools)
 	return s
 }
@@ -71,13 +67,17 @@ func (d *daemon) inSession(ctx context.Context, id string, work func(context.Con
 	return err
 }
 
-// tool registers a handler that runs in a session.
+// tool registers a handler that runs in a session. Its result is recorded, and worded for the agent.
 func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle handler[In]) {
-	api.Handle(s, op, func(ctx context.Context, r *api.Request[In]) (reply api.Reply, err error) {
-		err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+	api.Handle(s, op, func(ctx context.Context, r *api.Request[In]) (api.Reply, error) {
+		var result reply.Reply
+		err := d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
 			finish := d.record(c, string(op), r.Body)
-			defer func() { finish(reply, err) }()
-			reply, err = handle(ctx, c, r.Body)
+			err := api.Guard(string(op), func() (err error) {
+				result, err = handle(ctx, c, r.Body)
+				return err
+			})
+			finish(result, err)
 			if ctx.Err() != nil { // nobody may read this reply
 				return err
 			}
@@ -86,51 +86,32 @@ func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle han
 			}
 			return err
 		})
-		return reply, err
+		return reply.ForAgent(result, err)
 	})
 }
 
 func onFiles[In any](run func(files.Place, context.Context, In) (api.Reply, error)) handler[In] {
-	return func(ctx context.Context, c *call, in In) (api.Reply, error) { return run(c.State.place(), ctx, in) }
-}
-
-const reopenedNote = "The screen had died and was reopened empty; its windows are gone."
-
-func onScreen[In any](d *daemon, run func(*screen.Screen, context.Context, In, files.Place) (api.Reply, error)) handler[In] {
-	return func(ctx context.Context, c *call, in In) (api.Reply, error) {
-		s, err := d.ensureScreen(c)
-		if err != nil {
-			return api.Reply{}, err
-		}
-		reply, err := run(s, ctx, in, c.State.place())
-		switch {
-		case !c.reopened:
-		case err != nil:
-			err = fmt.Errorf("%w. %s", err, reopenedNote)
-		default:
-			// At the end of the last block's first line, which in an observation is its status line.
-			last := &reply.Text[len(reply.Text)-1]
-			status, _, _ := strings.Cut(*last, "\n")
-			*last = status + " " + reopenedNote + (*last)[len(status):]
-		}
-		return reply, err
+	return func(ctx context.Context, c *call, in In) (reply.Reply, error) {
+		result, err := run(c.State.place(), ctx, in)
+		return reply.Plain(result), err
 	}
 }
 
-func runShell(ctx context.Context, c *call, in api.Shell) (api.Reply, error) {
+func runShell(ctx context.Context, c *call, in api.Shell) (reply.Reply, error) {
 	w := c.State
 	timeout, err := shell.Timeout(in.TimeoutSeconds, w.config)
 	if err != nil {
-		return api.Reply{}, err
+		return reply.Reply{}, err
 	}
-	return shell.Run(ctx, shell.Job{Command: in.Command, Dir: w.place().Cwd, Env: environment(c.task), Timeout: timeout, Group: &w.commands})
+	result, err := shell.Run(ctx, shell.Job{Command: in.Command, Dir: w.place().Cwd, Env: environment(c.task), Timeout: timeout, Group: &w.commands})
+	return reply.Plain(result), err
 }
 
-func setCwd(_ context.Context, c *call, in api.Path) (api.Reply, error) {
+func setCwd(_ context.Context, c *call, in api.Path) (reply.Reply, error) {
 	folder, err := c.State.place().Folder(in.Path)
 	if err != nil {
-		return api.Reply{}, err
+		return reply.Reply{}, err
 	}
 	c.State.cwd.Store(&folder)
-	return api.TextReply("working folder: " + folder), nil
+	return reply.Plain(api.TextReply("working folder: " + folder)), nil
 }

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/reply"
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/session"
 )
@@ -27,9 +29,9 @@ func (d *daemon) startSession(ctx context.Context, r *api.Request[api.StartSessi
 		<-ctx.Done()
 		return api.Started{}, ctx.Err()
 	}
-	title, _ = d.scrub(title)
+	title = reply.WithoutKey(title, d.key)
 	d.owners.Beat(r.Body.Owner)
-	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options))
+	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options, d.key))
 	log.Printf("session %.8s started: %q", t.ID, title)
 	d.saveRecords()
 	return api.Started{Session: t.ID, ViewerKey: d.key}, nil
@@ -45,10 +47,10 @@ func (d *daemon) goodbye(_ context.Context, r *api.Request[api.Owner]) (api.None
 	return api.None{}, nil
 }
 
-func (d *daemon) endSession(_ context.Context, c *call, _ api.None) (api.Reply, error) {
+func (d *daemon) endSession(_ context.Context, c *call, _ api.None) (reply.Reply, error) {
 	c.endedSession = true
 	d.end(session.Finished, func(t *task) bool { return t == c.task }).Wait()
-	return api.TextReply("session ended"), nil
+	return reply.Plain(api.TextReply("session ended")), nil
 }
 
 func (d *daemon) end(reason session.Reason, match func(*task) bool) *sync.WaitGroup {
@@ -62,21 +64,27 @@ func (d *daemon) cleanUp(ended []*task) *sync.WaitGroup {
 	for _, t := range ended {
 		log.Printf("session %.8s: %v", t.ID, context.Cause(t.Context()))
 		done.Add(1)
-		d.closing.Go(func() {
-			release := sync.OnceFunc(done.Done)
-			defer release()
-			t.State.commands.Kill()
-			for s := t.State.screen.Load(); s != nil && d.viewer.Watched(s.Number); {
-				release()
-				time.Sleep(200 * time.Millisecond)
-			}
-			d.closeScreen(t)
-			release()
-			d.saveRecords()
-			debug.FreeOSMemory()
+		d.closing.Add(1)
+		crash.Go(func() {
+			defer d.closing.Done()
+			d.closeSession(t, sync.OnceFunc(done.Done))
 		})
 	}
 	return &done
+}
+
+// closeSession calls release as soon as nothing is left to do but wait for a watcher or keep the books.
+func (d *daemon) closeSession(t *task, release func()) {
+	defer release()
+	t.State.commands.Kill()
+	for s := t.State.screen(); s != nil && d.viewer.Watched(s.Number); {
+		release()
+		time.Sleep(200 * time.Millisecond)
+	}
+	d.closeDesk(t)
+	release()
+	d.saveRecords()
+	debug.FreeOSMemory()
 }
 
 // records is the stored list of session ids, by which a later run can say why each ended.
@@ -86,7 +94,13 @@ type records struct {
 
 var recordsFile = store.File[records]{Path: store.Path("sessions.json"), Version: 1}
 
-func loadRecords() []session.Record { return recordsFile.Load().Sessions }
+func loadRecords() []session.Record {
+	stored, err := recordsFile.Load()
+	if err != nil {
+		log.Print(err) // only the wording of a later error depends on it
+	}
+	return stored.Sessions
+}
 
 func (d *daemon) saveRecords() {
 	d.saving.Lock()

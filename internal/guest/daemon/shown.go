@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/daemon/desk"
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/viewer"
 	"computer-mcp/session"
@@ -13,7 +14,7 @@ import (
 func (d *daemon) Sessions() (shown []viewer.Session) {
 	tasks := d.sessions.Live()
 	for number := 1; number <= api.MaxScreens; number++ {
-		if t := d.sessions.Holder(number); t != nil && !slices.Contains(tasks, t) && t.State.screen.Load() != nil {
+		if t := d.sessions.Holder(number); t != nil && !slices.Contains(tasks, t) && t.State.screen() != nil {
 			tasks = append(tasks, t)
 		}
 	}
@@ -22,7 +23,7 @@ func (d *daemon) Sessions() (shown []viewer.Session) {
 		a.mu.Lock()
 		s := viewer.Session{
 			ID: t.ID, Title: t.Title, Started: t.Started, Ended: t.Context().Err() != nil,
-			LastAction: a.last, Busy: a.running > 0, Recorded: a.recorded, Screen: w.screen.Load(), Board: &w.board,
+			LastAction: a.last, Busy: a.running > 0, Recorded: a.recorded, Screen: w.screen(), Board: &w.board,
 		}
 		a.mu.Unlock()
 		if w.config.NoTimeline {
@@ -36,7 +37,14 @@ func (d *daemon) Sessions() (shown []viewer.Session) {
 // Screen returns the screen in a slot, or nil.
 func (d *daemon) Screen(number int) *screen.Screen {
 	if t := d.sessions.Holder(number); t != nil {
-		return t.State.screen.Load()
+		return t.State.screen()
+	}
+	return nil
+}
+
+func (d *daemon) deskIn(number int) *desk.Desk {
+	if t := d.sessions.Holder(number); t != nil {
+		return t.State.desk.Load()
 	}
 	return nil
 }

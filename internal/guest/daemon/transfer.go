@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/transfer"
 )
 
@@ -17,7 +18,7 @@ func (d *daemon) upload(ctx context.Context, r *api.Request[api.Upload]) (copied
 	err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
 		defer context.AfterFunc(ctx, func() { _ = r.Stream.Close() })()
 		began, finish := time.Now(), d.record(c, "file_transfer", r.Body)
-		defer func() { finish(api.TextReply(transfer.Describe(copied, time.Since(began))), err) }()
+		defer func() { finish(reply.Plain(api.TextReply(transfer.Describe(copied, time.Since(began)))), err) }()
 		copied, err = transfer.Unpack(r.Stream, transfer.Destination{
 			Path: c.State.place().Resolve(r.Body.Path), IsFolder: strings.HasSuffix(r.Body.Path, "/"),
 			SourceName: r.Body.SourceName, Overwrite: r.Body.Overwrite,
@@ -33,7 +34,7 @@ func (d *daemon) upload(ctx context.Context, r *api.Request[api.Upload]) (copied
 func (d *daemon) download(ctx context.Context, r *api.Request[api.Path], w io.Writer) error {
 	return d.inSession(ctx, r.Session, func(ctx context.Context, c *call) (err error) {
 		finish := d.record(c, "file_transfer", r.Body)
-		defer func() { finish(api.TextReply("sent to the user's machine"), err) }()
+		defer func() { finish(reply.Plain(api.TextReply("sent to the user's machine")), err) }()
 		place := c.State.place()
 		path := place.Resolve(r.Body.Path)
 		if _, err := os.Lstat(path); err != nil {

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/daemon/desk"
+	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/screen"
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface"
 	"computer-mcp/internal/guest/system/files"
 	"computer-mcp/internal/guest/system/proc"
 	"computer-mcp/internal/guest/viewer/ask"
@@ -30,17 +32,19 @@ type workspace struct {
 	commands proc.Group
 	board    ask.Board
 	activity activity
-	refs     elements.Refs
+	redactor *reply.Redactor
+	refs     surface.Refs
 
 	opening sync.Mutex // held while the screen is checked, opened or closed
 	// unannounced is a new screen that the host has yet to hear of. A command in the shell can open one.
 	unannounced atomic.Int32
-	screen      atomic.Pointer[screen.Screen]
+	desk        atomic.Pointer[desk.Desk]
 }
 
-func newWorkspace(config api.SessionConfig) *workspace {
+func newWorkspace(config api.SessionConfig, viewerKey string) *workspace {
 	config.NoTimeline = config.NoTimeline || config.Private
-	w := &workspace{config: config}
+	config.DevToolsIdle = cmp.Or(config.DevToolsIdle, defaultDevToolsIdle)
+	w := &workspace{config: config, redactor: reply.NewRedactor(viewerKey)}
 	w.cwd.Store(new(api.Home))
 	return w
 }
@@ -49,8 +53,16 @@ func (w *workspace) place() files.Place {
 	return files.Place{Home: api.Home, Cwd: *w.cwd.Load(), MaxShortSide: w.config.MaxShortSide}
 }
 
+// screen returns the session's screen, or nil.
+func (w *workspace) screen() *screen.Screen {
+	if open := w.desk.Load(); open != nil {
+		return open.Screen
+	}
+	return nil
+}
+
 func (w *workspace) controlled() (now bool, handovers int) {
-	if s := w.screen.Load(); s != nil {
+	if s := w.screen(); s != nil {
 		return s.Controlled()
 	}
 	return false, 0
@@ -58,58 +70,66 @@ func (w *workspace) controlled() (now bool, handovers int) {
 
 // environment is that of the session's commands.
 func environment(t *task) []string {
-	if s := t.State.screen.Load(); s != nil {
-		return s.Env
+	if open := t.State.desk.Load(); open != nil {
+		return open.Env()
 	}
 	return append(os.Environ(), "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID)
 }
 
-// ensureScreen returns the session's live screen, which it opens or reopens if need be.
-func (d *daemon) ensureScreen(c *call) (*screen.Screen, error) {
-	w := c.State
+// ensureDesk returns the session's live desk, which it opens if need be. It reports whether one had died.
+func (d *daemon) ensureDesk(t *task) (open *desk.Desk, reopened bool, err error) {
+	w := t.State
 	w.opening.Lock()
 	defer w.opening.Unlock()
-	old := w.screen.Load()
+	old := w.desk.Load()
 	if old != nil && old.Alive() {
-		return old, nil
+		return old, false, nil
 	}
 	if old != nil {
-		w.screen.Store(nil)
+		w.desk.Store(nil)
 		old.Close()
 	}
-	number, err := d.sessions.Claim(c.task)
+	number, err := d.sessions.Claim(t)
 	if err != nil {
-		return nil, err
-	}
-	config := screen.Config{
-		Number: number, Size: image.Pt(w.config.ScreenWidth, w.config.ScreenHeight), MaxShortSide: w.config.MaxShortSide,
-		Env: environment(c.task), Refs: &w.refs, Recorded: !w.config.NoTimeline,
-		AdBlock: !w.config.NoAdBlock, DevToolsIdle: cmp.Or(w.config.DevToolsIdle, defaultDevToolsIdle),
-	}
-	if !w.config.Private {
-		config.Logins, config.Profiles = d.logins(), &d.profiles
+		return nil, false, err
 	}
 	// The session's context, not the call's: another call may be waiting for this same screen.
-	s, err := screen.Open(c.Context(), config)
+	open, err = desk.Open(t.Context(), d.deskConfig(t, number))
 	if err != nil {
-		d.sessions.Release(c.task)
-		return nil, err
+		d.sessions.Release(t)
+		return nil, false, err
 	}
-	w.screen.Store(s)
-	if old != nil {
-		c.reopened = true
-	} else {
+	w.desk.Store(open)
+	if old == nil {
 		w.unannounced.Store(int32(number))
 	}
-	return s, nil
+	return open, old != nil, nil
 }
 
-func (d *daemon) closeScreen(t *task) {
+func (d *daemon) deskConfig(t *task, number int) desk.Config {
+	settings := t.State.config
+	config := desk.Config{
+		Number:       number,
+		Size:         image.Pt(settings.ScreenWidth, settings.ScreenHeight),
+		MaxShortSide: settings.MaxShortSide,
+		Env:          environment(t),
+		Refs:         &t.State.refs,
+		Recorded:     !settings.NoTimeline,
+		AdBlock:      !settings.NoAdBlock,
+		DevToolsIdle: settings.DevToolsIdle,
+	}
+	if !settings.Private {
+		config.Logins, config.Profiles = d.logins, &d.profiles
+	}
+	return config
+}
+
+func (d *daemon) closeDesk(t *task) {
 	t.State.opening.Lock()
 	defer t.State.opening.Unlock()
-	if s := t.State.screen.Swap(nil); s != nil {
-		s.Close()
-		removeBrowserDrafts(strconv.Itoa(s.Number))
+	if open := t.State.desk.Swap(nil); open != nil {
+		open.Close()
+		removeBrowserDrafts(strconv.Itoa(open.Screen.Number))
 	}
 	d.sessions.Release(t)
 }

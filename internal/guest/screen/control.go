@@ -4,57 +4,99 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
+
+	"computer-mcp/internal/guest/screen/input"
 )
 
-var errUserHasControl = errors.New("the user has control of this screen, so your input is paused. " +
-	"Observe, wait with ask_user, or try again later; shell and file tools still work")
+// ErrUserHasControl refuses or ends a turn.
+var ErrUserHasControl = errors.New("the user has control")
 
 // control is the gate between the agent's input and that of people.
 type control struct {
 	mu        sync.Mutex
 	people    int
 	handovers int                     // how often a person has taken it
-	interrupt context.CancelCauseFunc // of the running batch
+	interrupt context.CancelCauseFunc // of the running turn
 }
 
-// admit lets a batch that has the turn begin, under a context that ends if a person takes control.
-func (c *control) admit(ctx context.Context) (context.Context, func(), error) {
+// Turn is the agent's sole use of the keyboard and pointer.
+type Turn struct {
+	Devices *input.Devices
+	Began   time.Time
+}
+
+// TakeTurn waits for earlier turns, then runs work under a context that ends if a person takes control.
+// Unless work succeeds, every key and button is released.
+func (s *Screen) TakeTurn(ctx context.Context, work func(context.Context, Turn) error) error {
+	if err := s.turn.Acquire(ctx); err != nil {
+		return err
+	}
+	defer s.turn.Release()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	if !s.control.admit(cancel) {
+		return ErrUserHasControl
+	}
+	turn := Turn{Devices: s.devices}
+	err := s.sample(func() {
+		turn.Began = time.Now()
+		s.tracker.Begin(turn.Began)
+	})
+	if err != nil {
+		return err
+	}
+	succeeded := false
+	defer func() { // also after a panic
+		if !succeeded {
+			s.devices.Release()
+		}
+	}()
+	err = work(ctx, turn)
+	succeeded = err == nil
+	return err
+}
+
+func (c *control) admit(interrupt context.CancelCauseFunc) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.people > 0 {
-		return nil, nil, errUserHasControl
+	c.interrupt = interrupt
+	return c.people == 0
+}
+
+func (c *control) take() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.people++
+	c.handovers++
+	if c.interrupt != nil {
+		c.interrupt(ErrUserHasControl)
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	c.interrupt = cancel
-	return ctx, func() { cancel(nil) }, nil
+}
+
+func (c *control) leave() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.people--
 }
 
 // TakeControl stops the agent's input, and returns once none is left in flight and its keys are up. The
 // caller sends the person's input only between then and its call of handBack.
 func (s *Screen) TakeControl() (handBack func()) {
-	c := &s.control
-	c.mu.Lock()
-	c.people++
-	c.handovers++
-	if c.interrupt != nil {
-		c.interrupt(errUserHasControl)
+	s.control.take()
+	if s.OnTakeover != nil {
+		s.OnTakeover()
 	}
-	c.mu.Unlock()
-
-	if b := s.bridge.Load(); b != nil {
-		b.Interrupt()
-	}
-	s.turn <- struct{}{}
+	_ = s.turn.Acquire(context.Background())
+	defer s.turn.Release()
 	s.devices.Release()
-	s.repeats = repeats{}
-	<-s.turn
 
 	return sync.OnceFunc(func() {
 		// The person's last events are on another socket. Two round trips take the server past it.
-		_, _ = s.Display.Sync(), s.Display.Sync()
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.people--
+		for range 2 {
+			_ = s.Display.Sync()
+		}
+		s.control.leave()
 	})
 }
 

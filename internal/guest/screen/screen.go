@@ -1,56 +1,40 @@
-// Package screen is one session's screen as the tools see it: observing it, acting on it, opening things
-// on it, and waiting for the result.
+// Package screen is one session's screen: its frames, its keyboard and pointer, and whose turn it is to use them.
+// It knows nothing of what the pixels show.
 package screen
 
 import (
 	"context"
 	"image"
+	"net"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/browser/bridge"
-	"computer-mcp/internal/guest/browser/logins"
-	"computer-mcp/internal/guest/browser/profile"
-	"computer-mcp/internal/guest/screen/desktop"
 	"computer-mcp/internal/guest/screen/input"
 	"computer-mcp/internal/guest/screen/motion"
 	"computer-mcp/internal/guest/screen/picture"
-	"computer-mcp/internal/guest/surface/elements"
-	"computer-mcp/internal/guest/surface/native"
+	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/guest/system/wait"
 )
 
 // Config describes a screen.
 type Config struct {
 	Number       int
-	Size         image.Point
+	Display      Display
 	MaxShortSide int // of images; zero is no limit
-	Env          []string
-	Refs         *elements.Refs // the session's, so that a reopened screen gives out no ref again
-	// Logins and Profiles are what browsers share. Both are nil for a private screen.
-	Logins       *logins.Jar
-	Profiles     *profile.Profiles
-	Recorded     bool // whether the session has a timeline
-	AdBlock      bool
-	DevToolsIdle time.Duration
+	// DialVNC connects to the display's VNC server.
+	DialVNC func() (net.Conn, error)
+	// OnTakeover, if set, stops whatever sends input without taking a Turn.
+	OnTakeover func()
 }
 
 // Screen is safe for concurrent use. Only input is serialised.
 type Screen struct {
-	*desktop.Desktop
-	config Config
-	view   image.Point // the size of images, and so the agent's coordinate space
+	Config
+	view image.Point
 
-	turn    chan struct{} // held for input; guards devices and repeats
+	turn    wait.Lock // guards devices
 	devices *input.Devices
-	repeats repeats
 	control control
-
-	refs *elements.Refs
-	// told is the view that the agent was last given as text, unless it has acted without elements since.
-	told   atomic.Pointer[elements.View]
-	native native.Reader
 
 	// For the viewer, which must not wait for a lock.
 	version atomic.Uint64
@@ -59,94 +43,48 @@ type Screen struct {
 	pixels  sync.Mutex // guards tracker and shown
 	tracker *motion.Tracker
 	shown   shown
-
-	launching chan struct{} // held while the browser starts
-	mu        sync.Mutex    // guards the next two
-	chromium  *browser.Browser
-	lossTold  *browser.Browser // the last one whose end the agent has heard of
-
-	bridging chan struct{} // held while the bridge starts
-	bridge   atomic.Pointer[bridge.Bridge]
 }
 
-// Open starts a screen.
-func Open(ctx context.Context, config Config) (*Screen, error) {
-	d, err := desktop.Start(ctx, config.Number, config.Size, config.Env)
-	if err != nil {
-		return nil, err
-	}
-	size := d.Display.Size()
+// New returns the screen of a display, and follows its motion until the display ends.
+func New(config Config) *Screen {
+	size := config.Display.Size()
 	s := &Screen{
-		Desktop: d, config: config, view: picture.Fit(size, config.MaxShortSide),
-		turn: make(chan struct{}, 1), launching: make(chan struct{}, 1), bridging: make(chan struct{}, 1),
-		devices: input.New(d.Display), tracker: motion.NewTracker(size),
+		Config:  config,
+		view:    picture.Fit(size, config.MaxShortSide),
+		turn:    wait.NewLock(),
+		devices: input.New(config.Display),
+		tracker: motion.NewTracker(size),
 	}
-	s.refs, s.native.Session = config.Refs, d.Bus
-	go s.followMotion()
-	return s, nil
+	crash.Go(s.followMotion)
+	return s
 }
 
-// Close ends the screen and everything on it.
-func (s *Screen) Close() {
-	s.closeBrowser()
-	s.Desktop.Close()
-	s.native.Close()
-}
+// View is the size of images, and so the agent's coordinate space.
+func (s *Screen) View() image.Point { return s.view }
 
-// followMotion samples the screen between calls, so that a batch knows what was moving before it began.
-// A still screen costs nothing.
-func (s *Screen) followMotion() {
-	size := s.Display.Size()
-	pace := min(time.Duration(1+size.X*size.Y/2_000_000)*100*time.Millisecond, 400*time.Millisecond)
-	_ = s.sample(nil)
-	for {
-		select {
-		case <-s.Display.Damaged():
-			time.Sleep(pace)
-			if s.Display.Dirty() && s.sample(nil) != nil {
-				return
-			}
-		case <-s.Display.Gone():
-			return
-		}
-	}
-}
+// Area is the whole screen, in its own pixels.
+func (s *Screen) Area() image.Rectangle { return image.Rectangle{Max: s.Display.Size()} }
 
-// sample brings the tracker up to date, then runs then, if not nil, with the pixels still locked.
-func (s *Screen) sample(then func()) error {
-	s.pixels.Lock()
-	defer s.pixels.Unlock()
-	s.shown.keep()
-	err := s.Display.Capture(func(frame *picture.Frame) { s.tracker.Update(frame, time.Now()) })
-	_, version := s.tracker.Frame()
-	s.version.Store(version)
-	if err == nil && then != nil {
-		then()
-	}
-	return err
-}
+// ToScreen maps the centre of an image's pixel to the screen.
+func (s *Screen) ToScreen(p image.Point) image.Point { return rescale(p, s.view, s.Display.Size()) }
 
-func (s *Screen) withTracker(use func(*motion.Tracker)) {
-	s.pixels.Lock()
-	defer s.pixels.Unlock()
-	use(s.tracker)
-}
-
-// toScreen maps the centre of an image's pixel to the screen.
-func (s *Screen) toScreen(p image.Point) image.Point { return rescale(p, s.view, s.Display.Size()) }
-
-func (s *Screen) toView(p image.Point) image.Point { return rescale(p, s.Display.Size(), s.view) }
+// ToView maps the centre of a screen's pixel to images.
+func (s *Screen) ToView(p image.Point) image.Point { return rescale(p, s.Display.Size(), s.view) }
 
 func rescale(p, from, to image.Point) image.Point {
 	return image.Pt((2*p.X+1)*to.X/(2*from.X), (2*p.Y+1)*to.Y/(2*from.Y))
 }
 
-// acquire takes a one-slot lock, unless ctx ends first.
-func acquire(ctx context.Context, lock chan struct{}) (release func(), err error) {
-	select {
-	case lock <- struct{}{}:
-		return func() { <-lock }, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+// AwaitApplication waits until the application in front has read all earlier input, if it can say so.
+func (s *Screen) AwaitApplication(ctx context.Context) { s.Display.AwaitFocused(ctx) }
+
+// AgentPointer returns where the agent last left the pointer, as shares of the screen's sides, or nil.
+func (s *Screen) AgentPointer() *[2]float64 { return s.pointer.Load() }
+
+// NotePointer takes the pointer's present place for the agent's.
+func (s *Screen) NotePointer() {
+	if at, _, err := s.Display.Pointer(); err == nil {
+		size := s.Display.Size()
+		s.pointer.Store(&[2]float64{float64(at.X) / float64(size.X), float64(at.Y) / float64(size.Y)})
 	}
 }

@@ -14,12 +14,16 @@ type storedKey struct {
 // LoadKey returns the key stored at the path, which it first makes if there is none.
 func LoadKey(path string) string {
 	file := store.File[storedKey]{Path: path, Version: 1}
-	if key := file.Load().Key; len(key) >= keyLength {
-		return key
+	stored, err := file.Load()
+	if len(stored.Key) >= keyLength {
+		return stored.Key
 	}
 	key := newKey()
-	if err := file.Save(storedKey{key}); err != nil {
-		log.Printf("the viewer link will change at the next start: %v", err)
+	if err == nil {
+		err = file.Save(storedKey{key})
+	}
+	if err != nil {
+		log.Printf("the viewer link is for this run only: %v", err)
 	}
 	return key
 }

@@ -6,6 +6,7 @@ import (
 	"net"
 	"time"
 
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/viewer/rfb"
 )
 
@@ -26,7 +27,7 @@ func (v *Viewer) serveNative(l net.Listener, number int) {
 			time.Sleep(100 * time.Millisecond)
 			continue
 		}
-		go v.native(conn, number)
+		crash.Go(func() { v.native(conn, number) })
 	}
 }
 

@@ -14,7 +14,8 @@ import (
 	"github.com/coder/websocket"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/viewer/rfb"
 )
 
@@ -41,7 +42,7 @@ func (v *Viewer) serveLive(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = socket.CloseNow() }()
-	socket.SetReadLimit(2 * x11.MaxClipboard)
+	socket.SetReadLimit(2 * screen.MaxClipboard)
 	life, cancel := context.WithCancel(v.life)
 	defer cancel()
 	p := &page{id: rand.Text(), socket: socket, life: life, refresh: make(chan struct{}, 1)}
@@ -54,8 +55,14 @@ func (v *Viewer) serveLive(w http.ResponseWriter, r *http.Request) {
 		v.pages = slices.DeleteFunc(v.pages, func(other *page) bool { return other == p })
 	}()
 
-	go func() { defer cancel(); v.report(p) }()
-	go func() { defer cancel(); p.keepAlive() }()
+	crash.Go(func() {
+		defer cancel()
+		v.report(p)
+	})
+	crash.Go(func() {
+		defer cancel()
+		p.keepAlive()
+	})
 	for {
 		var c command
 		_, data, err := socket.Read(life)
@@ -96,7 +103,7 @@ func (v *Viewer) obey(p *page, c command) error {
 		v.handBack(c.Screen, seat)
 	case c.Type == "release":
 		seat.release()
-	case c.Type == "paste" && seat.inControl() && len(c.Text) <= x11.MaxClipboard && seat.screen.Display.SetClipboard(c.Text) == nil:
+	case c.Type == "paste" && seat.inControl() && len(c.Text) <= screen.MaxClipboard && seat.screen.Display.SetClipboard(c.Text) == nil:
 		return p.send(update{Pasted: true})
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/viewer/rfb"
 )
 
@@ -23,7 +24,7 @@ type seat struct {
 }
 
 func sit(s *screen.Screen) (*seat, error) {
-	server, err := net.Dial("unix", s.VNCSocket())
+	server, err := s.DialVNC()
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +80,10 @@ func (s *seat) forward(m rfb.Message) error {
 // run joins the client to the screen until either leaves or a message is malformed. Each message is first
 // shown to admit, which may take control, or refuse it.
 func (s *seat) run(client io.ReadWriter, hangUp func(), admit func(rfb.Message) bool) {
-	go func() {
+	crash.Go(func() {
 		_, _ = io.Copy(client, s.server)
 		hangUp()
-	}()
+	})
 	for messages := bufio.NewReader(client); ; {
 		m, err := rfb.ReadMessage(messages)
 		if err != nil || admit(m) && s.forward(m) != nil {

@@ -16,6 +16,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/viewer/ask"
 	"computer-mcp/internal/guest/viewer/timeline"
 )
@@ -75,11 +76,11 @@ func (v *Viewer) Listen() error {
 		}
 		context.AfterFunc(v.life, func() { _ = l.Close() })
 		if number > 0 {
-			go v.serveNative(l, number)
+			crash.Go(func() { v.serveNative(l, number) })
 			continue
 		}
 		server := http.Server{Handler: v.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
-		go func() { _ = server.Serve(l) }()
+		crash.Go(func() { _ = server.Serve(l) })
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/proc"
 )
 
@@ -56,10 +57,10 @@ func Start(ctx context.Context, c Config) (*Bridge, error) {
 		_ = requests.Close()
 		return nil, err
 	}
-	go func() {
+	crash.Go(func() {
 		<-b.process.Done()
 		b.server.close()
-	}()
+	})
 	b.idle = time.AfterFunc(c.Idle, b.Stop)
 	if err = b.initialise(ctx); err != nil {
 		b.Stop()
@@ -98,7 +99,8 @@ func (b *Bridge) Request(ctx context.Context, method string, params json.RawMess
 func (b *Bridge) Touch(calls int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.calls += calls; b.calls > 0 || !b.Running() {
+	b.calls += calls
+	if b.calls > 0 || !b.Running() {
 		b.idle.Stop()
 	} else {
 		b.idle.Reset(b.config.Idle)
@@ -114,6 +116,9 @@ func (b *Bridge) Interrupt() {
 		b.Stop()
 	}
 }
+
+// Port is the DevTools port that it is attached to.
+func (b *Bridge) Port() int { return b.config.Port }
 
 // Running reports whether the bridge has not stopped. It is false for nil.
 func (b *Bridge) Running() bool { return b != nil && b.process.ExitCode() < 0 }

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sourcegraph/conc"
+
 	"computer-mcp/internal/guest/system/store"
 )
 
@@ -23,7 +25,7 @@ type Jar struct {
 	file store.File[stored]
 
 	mu      sync.Mutex
-	entries map[key]entry
+	entries map[key]entry // nil until it is loaded
 	members []*Member
 	unsaved bool
 	urgent  bool // what is unsaved includes a new value or a deletion
@@ -42,13 +44,25 @@ type entry struct {
 	changed time.Time // when a browser last changed its value
 }
 
-// Open loads the jar that is stored at the path.
-func Open(path string) *Jar {
-	j := &Jar{file: store.File[stored]{Path: path, Version: 1}, entries: map[key]entry{}}
-	for _, c := range j.file.Load().Cookies {
+// NewJar returns the jar that is stored at the path. It takes members only once Load has succeeded.
+func NewJar(path string) *Jar { return &Jar{file: store.File[stored]{Path: path, Version: 1}} }
+
+// Load reads the stored cookies, unless that is done. After an error it can be called again.
+func (j *Jar) Load() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.entries != nil {
+		return nil
+	}
+	content, err := j.file.Load()
+	if err != nil {
+		return err
+	}
+	j.entries = map[key]entry{}
+	for _, c := range content.Cookies {
 		j.entries[c.key()] = entry{Cookie: c}
 	}
-	return j
+	return nil
 }
 
 // change is how a browser's cookie differs from what it was at the last look. Either side may be nil.
@@ -132,7 +146,7 @@ func (j *Jar) catchUp(ctx context.Context) {
 	j.mu.Lock()
 	members := slices.Clone(j.members)
 	j.mu.Unlock()
-	var wg sync.WaitGroup
+	var wg conc.WaitGroup
 	for _, m := range members {
 		wg.Go(func() { _ = m.sync(ctx) })
 	}

@@ -84,7 +84,7 @@ func wantToken(t *testing.T, value string, browsers ...*fake) {
 func loggedIn(t *testing.T, listening bool, scenario func(t *testing.T, path string, a, b, c *fake)) {
 	synctest.Test(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "logins.json")
-		j := Open(path)
+		j := open(t, path)
 		a, b, c := join(t, j, listening), join(t, j, listening), join(t, j, listening)
 		a.set(token("old", 1))
 		time.Sleep(4 * time.Second)
@@ -102,7 +102,7 @@ func TestARenewedStaleTokenNeverWins(t *testing.T) {
 					time.Sleep(time.Second)
 					a.set(token(value, days))
 					time.Sleep(2 * time.Second)
-					wantToken(t, value, a, b, c, join(t, Open(path), true))
+					wantToken(t, value, a, b, c, join(t, open(t, path), true))
 				})
 			}
 		}
@@ -169,4 +169,13 @@ func TestIdleBrowsersAreNotRead(t *testing.T) {
 			t.Fatalf("%d reads in an idle hour", after-before)
 		}
 	})
+}
+
+func open(t *testing.T, path string) *Jar {
+	t.Helper()
+	j := NewJar(path)
+	if err := j.Load(); err != nil {
+		t.Fatal(err)
+	}
+	return j
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
 const (
@@ -86,7 +88,7 @@ func (m *Member) Join(ctx context.Context) error {
 	j.mu.Unlock()
 	life, stop := context.WithCancel(context.Background())
 	m.stop = stop
-	go m.run(life)
+	crash.Go(func() { m.run(life) })
 	return m.sync(ctx)
 }
 

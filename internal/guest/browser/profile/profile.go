@@ -68,12 +68,17 @@ func (p *Profiles) Prepare(screen int, defaults string) error {
 		return err
 	}
 	dir := p.Path(screen)
-	preferences := readJSON(dir, "Preferences")
-	had := stateFile(dir, lastLook).Load()
+	preferences, preferencesErr := readJSON(dir, "Preferences")
+	_, bookmarksErr := readJSON(dir, "Bookmarks")
+	had, hadErr := stateFile(dir, lastLook).Load()
+	if err := errors.Join(preferencesErr, bookmarksErr, hadErr); err != nil {
+		return err // what cannot be opened must not be replaced
+	}
 	if preferences == nil {
 		preferences, had.Preferences = initial, nil
 	}
-	if applyPreferences(preferences, had.Preferences, shared.Preferences); !equal(flattenPreferences(preferences), had.Preferences) {
+	applyPreferences(preferences, had.Preferences, shared.Preferences)
+	if !equal(flattenPreferences(preferences), had.Preferences) {
 		err = writeJSON(dir, "Preferences", preferences)
 	}
 	if !equal(shared.Bookmarks, had.Bookmarks) {
@@ -95,12 +100,20 @@ func (p *Profiles) Collect() error {
 
 func (p *Profiles) collect() (state, error) {
 	file := stateFile(p.Dir, sharedFile)
-	shared := file.Load()
+	shared, err := file.Load()
+	if err != nil {
+		return shared, err
+	}
 	looked, _ := filepath.Glob(filepath.Join(p.Dir, "screen-*", lastLook))
 	for _, path := range looked {
 		dir := filepath.Dir(path)
-		before, now := stateFile(dir, lastLook).Load(), read(dir)
-		preferences, bookmarks := merge(&shared.Preferences, before.Preferences, &now.Preferences), merge(&shared.Bookmarks, before.Bookmarks, &now.Bookmarks)
+		before, err := stateFile(dir, lastLook).Load()
+		if err != nil {
+			continue // that profile's own Prepare reports it
+		}
+		now := read(dir)
+		preferences := merge(&shared.Preferences, before.Preferences, &now.Preferences)
+		bookmarks := merge(&shared.Bookmarks, before.Bookmarks, &now.Bookmarks)
 		if !preferences && !bookmarks {
 			continue
 		}
@@ -115,7 +128,9 @@ func (p *Profiles) collect() (state, error) {
 }
 
 func read(dir string) state {
-	return state{flattenPreferences(readJSON(dir, "Preferences")), flattenBookmarks(readJSON(dir, "Bookmarks"))}
+	preferences, _ := readJSON(dir, "Preferences")
+	bookmarks, _ := readJSON(dir, "Bookmarks")
+	return state{flattenPreferences(preferences), flattenBookmarks(bookmarks)}
 }
 
 // merge applies the difference between before and now to shared, and reports whether there was any.
@@ -150,12 +165,13 @@ func decode(text []byte, into any) error {
 	return decoder.Decode(into)
 }
 
-func readJSON(dir, name string) (content object) {
-	text, _ := os.ReadFile(filepath.Join(dir, "Default", name))
+// readJSON returns nil for a file that is missing or corrupt, and an error too for one that cannot be opened.
+func readJSON(dir, name string) (content object, err error) {
+	text, err := store.Read(filepath.Join(dir, "Default", name))
 	if decode(text, &content) != nil {
-		return nil
+		return nil, err
 	}
-	return content
+	return content, nil
 }
 
 func writeJSON(dir, name string, content object) error {

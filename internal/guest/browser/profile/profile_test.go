@@ -2,6 +2,7 @@ package profile
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +24,9 @@ func TestChangesOnTwoScreensBothReachAThird(t *testing.T) {
 	bar := func(children string) string { return `{"roots":{"bookmark_bar":{"children":[` + children + `]}}}` }
 	prepared := func(screen int, name string) string {
 		check(p.Prepare(screen, defaults))
-		text, _ := json.Marshal(readJSON(p.Path(screen), name))
+		content, err := readJSON(p.Path(screen), name)
+		check(err)
+		text, _ := json.Marshal(content)
 		return string(text)
 	}
 	want := func(text string, parts ...string) {
@@ -53,4 +56,21 @@ func TestChangesOnTwoScreensBothReachAThird(t *testing.T) {
 	write(2, "Preferences", `{"bookmark_bar":{"show_on_all_tabs":false}}`)
 	want(prepared(4, "Bookmarks"), "no http://a/", "no Folder", "http://b/", "http://c/")
 	want(prepared(3, "Preferences"), "no partition")
+}
+
+// A link to itself stands in for a file without permission, which would not keep root out.
+func TestAFileThatCannotBeOpenedIsNotReplaced(t *testing.T) {
+	for _, name := range []string{sharedFile, "screen-1/" + lastLook, "screen-1/Default/Preferences", "screen-1/Default/Bookmarks"} {
+		p := &Profiles{Dir: t.TempDir()}
+		defaults, path := filepath.Join(p.Dir, "defaults"), filepath.Join(p.Dir, name)
+		if err := errors.Join(os.WriteFile(defaults, []byte("{}"), 0o600), os.MkdirAll(filepath.Dir(path), 0o700), os.Symlink(path, path)); err != nil {
+			t.Fatal(err)
+		}
+		if err := p.Prepare(1, defaults); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: got %v", name, err)
+		}
+		if _, err := os.Readlink(path); err != nil {
+			t.Errorf("%s was replaced: %v", name, err)
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,7 +31,6 @@ type Desktop struct {
 	Bus     *dbus.Conn // the desktop's own session bus
 	Group   proc.Group
 	Env     []string // for programs that run on it
-
 }
 
 // Scratch is a folder for temporary files, which goes when the desktop does.
@@ -38,8 +38,10 @@ func (d *Desktop) Scratch() string { return fmt.Sprintf("/tmp/.computerd/%d", d.
 
 func (d *Desktop) runtime() string { return fmt.Sprintf("%s/screen%d", api.RunDir, d.Number) }
 
-// VNCSocket is the Unix socket on which the display speaks RFB, with no authentication.
-func (d *Desktop) VNCSocket() string { return filepath.Join(d.runtime(), "vnc") }
+func (d *Desktop) vncSocket() string { return filepath.Join(d.runtime(), "vnc") }
+
+// DialVNC connects to the display's VNC server, which has no authentication.
+func (d *Desktop) DialVNC() (net.Conn, error) { return net.Dial("unix", d.vncSocket()) }
 
 func (d *Desktop) busAddress() string { return "unix:path=" + filepath.Join(d.runtime(), "bus") }
 
@@ -66,7 +68,7 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	// Without RANDR no program can change the size, on which captures and the agent's coordinates depend.
 	server, err := d.spawn("Xtigervnc", fmt.Sprintf(":%d", d.Number), "-displayfd", "1", "-noreset", "-nolisten", "tcp",
 		"-geometry", fmt.Sprintf("%dx%d", size.X, size.Y), "-depth", "24", "-dpi", "96", "-s", "0", "-extension", "GLX", "-extension", "RANDR",
-		"-desktop", fmt.Sprintf("Screen %d", d.Number), "-rfbport", "-1", "-rfbunixpath", d.VNCSocket(),
+		"-desktop", fmt.Sprintf("Screen %d", d.Number), "-rfbport", "-1", "-rfbunixpath", d.vncSocket(),
 		"-SecurityTypes", "None", "-AlwaysShared", "-AcceptSetDesktopSize=0", "-UseBlacklist=0",
 		"-SendPrimary=0", "-SetPrimary=0", "-FrameRate", "30")
 	if err != nil {

@@ -3,15 +3,36 @@ package input
 
 import (
 	"context"
+	"image"
 	"slices"
 	"time"
-
-	"computer-mcp/internal/guest/screen/x11"
 )
+
+// Hardware is a display's synthetic keyboard and pointer, and its means of knowing that their events were read.
+type Hardware interface {
+	// Pointer returns where the pointer is, and whether Caps Lock is on.
+	Pointer() (at image.Point, capsLock bool, err error)
+	MovePointer(to image.Point)
+	SetButton(button Button, down bool)
+	SetKey(keycode byte, down bool)
+	// Keymap returns the keysyms of each keycode, unshifted and shifted first.
+	Keymap() ([][]Keysym, error)
+	// Bind makes the keycodes from first on give the keysyms.
+	Bind(first byte, keysyms []Keysym)
+
+	// Sync returns once the display has handled every earlier request.
+	Sync() error
+	// AwaitManager reports whether the window manager has handled all earlier events before ctx ends.
+	AwaitManager(context.Context) bool
+	// AwaitFocused is the same for the application in front. It is false at once for one that cannot say.
+	AwaitFocused(context.Context) bool
+	// FocusedBusy reports whether that application is using a processor or the disk.
+	FocusedBusy() bool
+}
 
 // Devices is one display's keyboard and pointer. Its user runs one method at a time.
 type Devices struct {
-	display *x11.Display
+	display Hardware
 	keys    []byte // keycodes that are down
 	buttons []Button
 	// unconfirmed is whether the last keys went to an application that did not say that it had read them.
@@ -19,7 +40,7 @@ type Devices struct {
 }
 
 // New returns the display's devices.
-func New(d *x11.Display) *Devices { return &Devices{display: d} }
+func New(d Hardware) *Devices { return &Devices{display: d} }
 
 // Release lets go of every key and button. It takes no context, since it must work after a cancellation.
 func (d *Devices) Release() {
@@ -40,15 +61,4 @@ func (d *Devices) Delivered(ctx context.Context) error {
 		return err
 	}
 	return d.display.Sync()
-}
-
-// Pause waits for the duration, or returns why ctx ended.
-func Pause(ctx context.Context, duration time.Duration) error {
-	timer := time.NewTimer(duration)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"computer-mcp/internal/guest/system/proc"
+	"computer-mcp/internal/guest/system/wait"
 )
 
 const (
@@ -88,10 +88,11 @@ func (d *Devices) awaitIdle(ctx context.Context) {
 	if !d.unconfirmed {
 		return
 	}
-	pid := d.display.Active().PID
-	for idle, deadline := 0, time.Now().Add(limit); idle < looks && time.Now().Before(deadline) && Pause(ctx, pace) == nil; idle++ {
-		if proc.Busy(pid) {
-			idle = -1
+	deadline := time.Now().Add(limit)
+	for idle := 0; idle < looks && time.Now().Before(deadline) && wait.For(ctx, pace) == nil; {
+		idle++
+		if d.display.FocusedBusy() {
+			idle = 0
 		}
 	}
 }
@@ -101,7 +102,8 @@ func (d *Devices) awaitIdle(ctx context.Context) {
 func (d *Devices) read(ctx context.Context) error {
 	bounded, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	if d.unconfirmed = !d.display.AwaitFocused(bounded); !d.unconfirmed {
+	d.unconfirmed = !d.display.AwaitFocused(bounded)
+	if !d.unconfirmed {
 		return context.Cause(ctx)
 	}
 	if bounded.Err() != nil && ctx.Err() == nil {
@@ -110,7 +112,7 @@ func (d *Devices) read(ctx context.Context) error {
 	if err := d.display.Sync(); err != nil {
 		return err
 	}
-	return Pause(ctx, slowReader)
+	return wait.For(ctx, slowReader)
 }
 
 // Type presses the keys in turn.
@@ -141,7 +143,7 @@ func (d *Devices) Type(ctx context.Context, keys []Keysym) error {
 
 // Press holds a chord for the duration.
 func (d *Devices) Press(ctx context.Context, chord Chord, hold time.Duration) error {
-	return d.Holding(ctx, append(slices.Clone(chord.Modifiers), chord.Key), func() error { return Pause(ctx, hold) })
+	return d.Holding(ctx, append(slices.Clone(chord.Modifiers), chord.Key), func() error { return wait.For(ctx, hold) })
 }
 
 // Holding runs do with the keys down.

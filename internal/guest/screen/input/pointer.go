@@ -5,6 +5,8 @@ import (
 	"image"
 	"slices"
 	"time"
+
+	"computer-mcp/internal/guest/system/wait"
 )
 
 // Button is X's number for a pointer button. A wheel's notch is a click of a button too.
@@ -37,14 +39,14 @@ func (d *Devices) Move(ctx context.Context, to image.Point) error {
 	from, _, err := d.display.Pointer()
 	for step := 1; step <= dragSteps && err == nil; step++ {
 		d.display.MovePointer(from.Add(to.Sub(from).Mul(step).Div(dragSteps)))
-		err = Pause(ctx, dragPace)
+		err = wait.For(ctx, dragPace)
 	}
 	if err != nil {
 		return err
 	}
 	// A drop target hears of the pointer on one move and accepts it on the next.
 	d.display.MovePointer(to)
-	return Pause(ctx, 2*dragPace)
+	return wait.For(ctx, 2*dragPace)
 }
 
 // SetButton presses or releases a button. It stays down across calls until it is released.

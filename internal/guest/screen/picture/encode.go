@@ -2,7 +2,8 @@ package picture
 
 import (
 	"runtime"
-	"sync"
+
+	"github.com/sourcegraph/conc"
 )
 
 const (
@@ -27,7 +28,7 @@ func Encode(f *Frame) (data []byte, mime string) {
 func stripeCount() int { return min(runtime.GOMAXPROCS(0), 4) }
 
 func sideBySide(count int, work func(i int)) {
-	var wg sync.WaitGroup
+	var wg conc.WaitGroup
 	for i := range count {
 		wg.Go(func() { work(i) })
 	}

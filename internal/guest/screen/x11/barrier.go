@@ -8,6 +8,9 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/guest/system/proc"
 )
 
 // waiters passes events to the calls that wait for them.
@@ -96,11 +99,14 @@ func (d *Display) AwaitFocused(ctx context.Context) bool {
 			return e.Format == 32 && e.Data.Data32[0] == ping && e.Data.Data32[1] == serial
 		case xproto.UnmapNotifyEvent, xproto.DestroyNotifyEvent:
 			// The input may have closed the window, which then never answers.
-			go d.echoIfGone(window, ping, serial)
+			crash.Go(func() { d.echoIfGone(window, ping, serial) })
 		}
 		return false
 	}) != nil
 }
+
+// FocusedBusy reports whether the active window's application is using a processor or the disk.
+func (d *Display) FocusedBusy() bool { return proc.Busy(d.Active().PID) }
 
 func (d *Display) echoIfGone(window xproto.Window, ping, serial uint32) {
 	state, err := xproto.GetWindowAttributes(d.conn, window).Reply()

@@ -12,10 +12,9 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
-)
 
-// MaxClipboard bounds the text on the clipboard, in bytes.
-const MaxClipboard = 1 << 20
+	"computer-mcp/internal/guest/screen"
+)
 
 type clipboard struct {
 	text    atomic.Pointer[[]byte]
@@ -57,7 +56,7 @@ func (d *Display) serveClipboard(request xproto.SelectionRequestEvent) {
 // ClipboardChanges counts the times that an application has copied something.
 func (d *Display) ClipboardChanges() uint64 { return d.clipboard.changes.Load() }
 
-// Clipboard returns the text on the clipboard, cut to MaxClipboard, or "" if it holds none.
+// Clipboard returns the text on the clipboard, cut to screen.MaxClipboard, or "" if it holds none.
 func (d *Display) Clipboard(ctx context.Context) (string, error) {
 	d.clipboard.reading.Lock()
 	defer d.clipboard.reading.Unlock()
@@ -75,14 +74,14 @@ func (d *Display) Clipboard(ctx context.Context) (string, error) {
 	var text []byte
 	// A long text comes in parts. Deleting the property asks for the next, and an empty one is the last.
 	for inParts := false; event.(xproto.SelectionNotifyEvent).Property != xproto.AtomNone; {
-		part, err := xproto.GetProperty(d.conn, false, d.own, property, xproto.GetPropertyTypeAny, 0, MaxClipboard/4).Reply()
+		part, err := xproto.GetProperty(d.conn, false, d.own, property, xproto.GetPropertyTypeAny, 0, screen.MaxClipboard/4).Reply()
 		if err != nil {
 			return "", lost(err)
 		}
 		if part.Type == d.atom("INCR") {
 			inParts = true
 		} else {
-			text = append(text, part.Value[:min(len(part.Value), MaxClipboard-len(text))]...)
+			text = append(text, part.Value[:min(len(part.Value), screen.MaxClipboard-len(text))]...)
 		}
 		next := func() { xproto.DeleteProperty(d.conn, d.own, property) }
 		if !inParts || len(part.Value) == 0 {

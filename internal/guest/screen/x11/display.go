@@ -16,9 +16,11 @@ import (
 	"github.com/jezek/xgb/xfixes"
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
-// Display is safe for concurrent use.
+// Display is the screen.Display of an X server. It is safe for concurrent use.
 type Display struct {
 	socket net.Conn
 	conn   *xgb.Conn
@@ -54,7 +56,7 @@ func Open(number int) (*Display, error) {
 		size: image.Pt(int(screen.WidthInPixels), int(screen.HeightInPixels)),
 	}
 	err = d.prepare()
-	go d.dispatch()
+	crash.Go(d.dispatch)
 	if err != nil {
 		d.Close()
 		return nil, err
@@ -123,9 +125,9 @@ func (d *Display) dispatch() {
 				d.clipboard.changes.Add(1)
 			}
 		case xproto.SelectionRequestEvent:
-			go d.serveClipboard(event)
+			crash.Go(func() { d.serveClipboard(event) })
 		default:
-			d.waiters.offer(event)
+			crash.Contain(func() { d.waiters.offer(event) })
 		}
 	}
 }
@@ -145,7 +147,7 @@ func (d *Display) Sync() error {
 // Answers reports whether the server replies before ctx ends.
 func (d *Display) Answers(ctx context.Context) bool {
 	reply := make(chan error, 1)
-	go func() { reply <- d.Sync() }()
+	crash.Go(func() { reply <- d.Sync() })
 	select {
 	case err := <-reply:
 		return err == nil

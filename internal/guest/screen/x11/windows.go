@@ -7,24 +7,15 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"computer-mcp/internal/guest/screen"
 )
 
-// Window is a top-level window. The zero value is no window.
-type Window struct {
-	ID       uint32
-	Title    string
-	Instance string
-	Class    string
-	Role     string
-	PID      int
-	Bounds   image.Rectangle
-}
-
 // Active returns the window that has the keyboard.
-func (d *Display) Active() Window { return d.describe(d.activeID()) }
+func (d *Display) Active() screen.Window { return d.describe(d.activeID()) }
 
 // Windows returns the managed windows, topmost first.
-func (d *Display) Windows() (windows []Window) {
+func (d *Display) Windows() (windows []screen.Window) {
 	for _, id := range slices.Backward(d.numbers(d.root, "_NET_CLIENT_LIST_STACKING")) {
 		if w := d.describe(xproto.Window(id)); w.ID != 0 {
 			windows = append(windows, w)
@@ -34,12 +25,12 @@ func (d *Display) Windows() (windows []Window) {
 }
 
 // IsSplash reports whether a window only shows that its application is starting.
-func (d *Display) IsSplash(w Window) bool {
+func (d *Display) IsSplash(w screen.Window) bool {
 	return slices.Contains(d.numbers(xproto.Window(w.ID), "_NET_WM_WINDOW_TYPE"), uint32(d.atom("_NET_WM_WINDOW_TYPE_SPLASH")))
 }
 
 // Raise asks the window manager to show and focus the window.
-func (d *Display) Raise(w Window) {
+func (d *Display) Raise(w screen.Window) {
 	const fromPager = 2 // exempt from focus-stealing prevention
 	d.tellManager(xproto.Window(w.ID), "_NET_ACTIVE_WINDOW", fromPager)
 }
@@ -63,9 +54,9 @@ func (d *Display) activeID() xproto.Window {
 	return 0
 }
 
-func (d *Display) describe(id xproto.Window) Window {
+func (d *Display) describe(id xproto.Window) screen.Window {
 	if id == 0 {
-		return Window{}
+		return screen.Window{}
 	}
 	// All the requests go out before the first reply is awaited.
 	title, oldTitle, class := d.ask(id, "_NET_WM_NAME"), d.ask(id, "WM_NAME"), d.ask(id, "WM_CLASS")
@@ -74,9 +65,9 @@ func (d *Display) describe(id xproto.Window) Window {
 	size, _ := xproto.GetGeometry(d.conn, xproto.Drawable(id)).Reply()
 	origin, _ := originCookie.Reply()
 	if size == nil || origin == nil {
-		return Window{}
+		return screen.Window{}
 	}
-	w := Window{ID: uint32(id), Title: string(value(title)), Role: string(value(role))}
+	w := screen.Window{ID: uint32(id), Title: string(value(title)), Role: string(value(role))}
 	if w.Title == "" {
 		w.Title = string(value(oldTitle))
 	}

@@ -1,9 +1,8 @@
-// Package native reads applications' elements and text over AT-SPI, and aims at those elements.
 package native
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"image"
 	"sync"
 	"sync/atomic"
@@ -11,27 +10,36 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/guest/system/wait"
 )
-
-// ErrUnreadable means that a window's application is not on the accessibility bus.
-var ErrUnreadable = errors.New("this application does not offer its contents as text; use computer_observe and coordinates")
 
 const joinLimit = time.Second
 
 // Reader reads the applications of one screen.
 type Reader struct {
 	Session *dbus.Conn // the screen's bus, which knows the way to the accessibility bus
+	Windows screen.WindowManager
 
 	mu  sync.Mutex
-	bus *dbus.Conn
+	bus *connection
 	// joinBy is when applications that were waiting for the bus, as Qt's do, will have joined it.
 	joinBy atomic.Int64
 
 	strip atomic.Pointer[strip]
 }
 
-func (r *Reader) connect(ctx context.Context) (*dbus.Conn, error) {
+// connection is one to the accessibility bus. A new bus numbers its applications from the start, so an object's
+// address means something only with the connection's serial.
+type connection struct {
+	*dbus.Conn
+	serial uint64
+}
+
+var connections atomic.Uint64
+
+func (r *Reader) connect(ctx context.Context) (*connection, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.bus != nil && r.bus.Connected() {
@@ -44,10 +52,15 @@ func (r *Reader) connect(ctx context.Context) (*dbus.Conn, error) {
 	}
 	var address string
 	err := r.Session.Object("org.a11y.Bus", "/org/a11y/bus").CallWithContext(ctx, "org.a11y.Bus.GetAddress", 0).Store(&address)
-	if err == nil {
-		r.bus, err = dbus.Connect(address)
+	if err != nil {
+		return nil, err
 	}
-	return r.bus, err
+	conn, err := dbus.Connect(address)
+	if err != nil {
+		return nil, err
+	}
+	r.bus = &connection{Conn: conn, serial: connections.Add(1)}
+	return r.bus, nil
 }
 
 // Close ends the connection.
@@ -61,7 +74,7 @@ func (r *Reader) Close() {
 
 // object is something accessible.
 type object struct {
-	bus *dbus.Conn
+	bus *connection
 	address
 }
 
@@ -70,7 +83,7 @@ type address struct {
 	Path  dbus.ObjectPath
 }
 
-func (a address) key() string { return a.Owner + string(a.Path) }
+func (o object) key() string { return fmt.Sprintf("%d%s%s", o.bus.serial, o.Owner, o.Path) }
 
 func (o object) call(ctx context.Context, method string, args ...any) *dbus.Call {
 	return o.bus.Object(o.Owner, o.Path).CallWithContext(ctx, "org.a11y.atspi."+method, 0, args...)
@@ -153,36 +166,31 @@ func (o object) states(ctx context.Context) (states, error) {
 	return states(words[0]) | states(words[1])<<32, nil
 }
 
-// App is the accessible side of the application that owns an X window.
-type App struct {
-	reader *Reader
-	root   object
-	window x11.Window
-}
-
-// Find returns the application of a window.
-func (r *Reader) Find(ctx context.Context, window x11.Window) (*App, error) {
+// application returns the root object of the application that owns the window.
+func (s *Surface) application(ctx context.Context) (object, error) {
+	const pace = 20 * time.Millisecond
 	for {
-		app, err := r.find(ctx, window)
-		if err == nil || ctx.Err() != nil || window.PID == 0 || time.Now().UnixMilli() > r.joinBy.Load() {
-			return app, err
+		root, err := s.reader.find(ctx, s.window.PID)
+		mayYetJoin := s.window.PID != 0 && time.Now().UnixMilli() <= s.reader.joinBy.Load()
+		if err == nil || !mayYetJoin || wait.For(ctx, pace) != nil {
+			return root, err
 		}
-		time.Sleep(20 * time.Millisecond)
 	}
 }
 
-func (r *Reader) find(ctx context.Context, window x11.Window) (*App, error) {
+func (r *Reader) find(ctx context.Context, pid int) (object, error) {
 	bus, err := r.connect(ctx)
 	if err != nil {
-		return nil, ErrUnreadable
+		return object{}, surface.ErrUnreadable
 	}
-	for _, app := range (object{bus, address{"org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"}}).children(ctx) {
+	registry := object{bus, address{"org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"}}
+	for _, root := range registry.children(ctx) {
 		// The bus answers this, so another application that is hung costs nothing.
-		var pid uint32
-		_ = bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.GetConnectionUnixProcessID", 0, app.Owner).Store(&pid)
-		if int(pid) == window.PID && pid != 0 {
-			return &App{r, app, window}, nil
+		var owner uint32
+		_ = bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.GetConnectionUnixProcessID", 0, root.Owner).Store(&owner)
+		if int(owner) == pid && pid != 0 {
+			return root, nil
 		}
 	}
-	return nil, ErrUnreadable
+	return object{}, surface.ErrUnreadable
 }

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"time"
 
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface"
 )
 
 // wakeLimit bounds the wait for Chromium to switch its accessibility on.
@@ -16,21 +16,21 @@ var tabRemark = regexp.MustCompile(` - (High memory usage|Memory usage) - .*$`)
 // strip is where the tabs were found in a browser window's main view.
 type strip struct{ view, tabs object }
 
-// ListBrowser returns the browser's own controls around a page: its dialogs, menus, bubbles and find bar, its
-// tabs if asked, and its toolbar for a wide query.
-func (a *App) ListBrowser(ctx context.Context, q elements.Query, withTabs bool) (elements.Listing, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit, errHung)
+// ListAroundPage returns a browser's own controls: its dialogs, menus, bubbles and find bar, its tabs if asked,
+// and its toolbar for a wide query.
+func (s *Surface) ListAroundPage(ctx context.Context, q surface.Query, withTabs bool) (surface.Listing, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit, surface.ErrApplicationHung)
 	defer cancel()
-	frames, err := a.frames(ctx)
+	frames, err := s.frames(ctx)
 	if err != nil {
-		return elements.Listing{}, err
+		return surface.Listing{}, err
 	}
 	w := &walker{leaves: []string{"document web", "page tab", "button", "push button"}}
 	main := &node{object: frames[0], role: "filler"}
 	trees := []*node{main}
 	for _, part := range append(wake(ctx, frames[0]), frames[1:]...) {
 		if part.role(ctx) == "panel" {
-			main.children = append(main.children, a.bars(ctx, w, part, q.Wide(), withTabs)...)
+			main.children = append(main.children, s.bars(ctx, w, part, q.Wide(), withTabs)...)
 		} else if tree := w.read(ctx, part, nil); tree != nil {
 			trees = append(trees, tree)
 		}
@@ -52,12 +52,12 @@ func wake(ctx context.Context, window object) []object {
 
 // bars returns the tabs and toolbars of a window's main view. Walking all of it costs more than reading a
 // page does, so the way to the tabs is remembered.
-func (a *App) bars(ctx context.Context, w *walker, view object, toolbars, tabs bool) (found []*node) {
+func (s *Surface) bars(ctx context.Context, w *walker, view object, toolbars, tabs bool) (found []*node) {
 	if !toolbars && !tabs {
 		return nil
 	}
 	start := view
-	if known := a.reader.strip.Load(); !toolbars && known != nil && known.view == view {
+	if known := s.reader.strip.Load(); !toolbars && known != nil && known.view == view {
 		start = known.tabs
 	}
 	tree := w.read(ctx, start, nil)
@@ -67,7 +67,7 @@ func (a *App) bars(ctx context.Context, w *walker, view object, toolbars, tabs b
 	tree.walk(func(n *node) bool {
 		switch {
 		case n.role == "page tab list":
-			a.reader.strip.Store(&strip{view, n.object})
+			s.reader.strip.Store(&strip{view, n.object})
 		case n.role == "page tab" && tabs:
 			n.name = tabRemark.ReplaceAllString(n.name, "")
 			found = append(found, n)

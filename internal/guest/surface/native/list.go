@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface"
 )
 
-// roleWords gives the web's word for each role that is listed.
-var roleWords = map[string]string{
+// roles gives the web's word for each role that is listed.
+var roles = map[string]surface.Role{
 	"button": "button", "push button": "button", "toggle button": "button", "push button menu": "button", "table column header": "button",
 	"check box": "checkbox", "switch": "switch", "radio button": "radio", "link": "link", "combo box": "combobox", "slider": "slider",
 	"text": "textbox", "entry": "textbox", "password text": "textbox", "terminal": "terminal", "spin button": "spinbutton",
@@ -30,8 +30,8 @@ func isLabel(role string) bool { return role == "label" || role == "static" || r
 
 // lister turns trees into a listing.
 type lister struct {
-	query elements.Query
-	elements.Listing
+	query surface.Query
+	surface.Listing
 	seen map[address]bool // a menu is below both its opener and its own window
 }
 
@@ -42,21 +42,14 @@ type place struct {
 	list    string // the key of the drop-down that it is in
 }
 
-// List returns the elements of the application's window.
-func (a *App) List(ctx context.Context, q elements.Query) (elements.Listing, error) {
-	w := &walker{wide: q.Wide()}
-	trees, err := a.trees(ctx, w)
-	return list(ctx, trees, q, w), err
-}
-
-func list(ctx context.Context, trees []*node, q elements.Query, w *walker) elements.Listing {
+func list(ctx context.Context, trees []*node, q surface.Query, w *walker) surface.Listing {
 	ctx, cancel := context.WithTimeout(ctx, walkLimit)
 	defer cancel()
 	l := &lister{query: q, seen: map[address]bool{}}
 	for i, tree := range trees {
 		l.visit(ctx, tree, nil, place{clip: everywhere, inPopup: i > 0})
 	}
-	l.Notes = append(l.Notes, w.notes()...)
+	l.Gaps = w.gaps()
 	return l.Listing
 }
 
@@ -69,17 +62,18 @@ func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place)
 	}
 	l.seen[n.address] = true
 	inView := n.states&showing != 0 && n.box.Overlaps(at.clip)
-	if isLabel(n.role) && inView && elements.Tidy(n.name) != "" {
-		l.Texts = append(l.Texts, elements.Tidy(n.name))
+	if isLabel(n.role) && inView && surface.Tidy(n.name) != "" {
+		l.Texts = append(l.Texts, surface.Tidy(n.name))
 	}
 	if e, ok := l.describe(ctx, n, siblings, at); ok {
-		switch e.InView = inView; {
+		e.InView = inView
+		switch {
 		case !inView && !l.query.Wide():
 			l.Beyond++
-		case l.query.Matches(e.Role, e.Name, e.Value):
+		case l.query.Matches(string(e.Role), e.Name, e.Value):
 			l.Elements = append(l.Elements, e)
 		}
-		if e.Role == "cell" || e.Role == "option" || e.Role == "button" {
+		if e.Role == surface.Cell || e.Role == surface.Option || e.Role == surface.Button {
 			return
 		}
 	}
@@ -109,55 +103,59 @@ func inReadingOrder(n *node) []*node {
 	})
 }
 
-func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at place) (elements.Element, bool) {
-	e := elements.Element{
-		Node: &target{n.object, at.clip, at.inPopup, n.drift}, Role: roleWords[n.role], Name: elements.Tidy(n.name),
-		At: elements.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), States: n.stateWords(), List: at.list,
+func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at place) (surface.Element, bool) {
+	e := surface.Element{
+		Node: &target{object: n.object, clip: at.clip, inPopup: at.inPopup, drift: n.drift}, Role: roles[n.role], Name: surface.Tidy(n.name),
+		At: surface.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), States: n.shownStates(), List: at.list,
 	}
 	if l.query.Find != "" && isLabel(n.role) {
-		e.Role, e.States = "text", nil
+		e.Role, e.States = surface.PlainText, 0
 	}
 	switch e.Role {
-	case "textbox", "spinbutton":
-		if e.Name = cmp.Or(e.Name, labelBeside(n, siblings)); n.role != "password text" {
+	case surface.Textbox, surface.SpinButton:
+		e.Name = cmp.Or(e.Name, labelBeside(n, siblings))
+		if n.role != "password text" {
 			e.Value = n.text(ctx, valueLength, false)
 		}
-	case "terminal":
+	case surface.Terminal:
 		lines := strings.Split(strings.TrimRight(n.text(ctx, 20_000, true), "\n "), "\n")
 		l.Texts = append(l.Texts, slices.DeleteFunc(lines[max(0, len(lines)-terminalLines):], func(line string) bool { return line == "" })...)
-	case "slider":
+	case surface.Slider:
 		e.Value = fmt.Sprint(property[float64](ctx, n.object, "Value", "CurrentValue"))
-	case "combobox":
+	case surface.Combobox:
 		if label := labelBeside(n, siblings); label != "" && label != e.Name {
 			e.Name, e.Value = label, e.Name
 		}
-	case "cell", "option", "button", "tab":
-		if e.Name == "" && e.Role != "tab" {
-			e.Name = cmp.Or(n.innerName(), elements.Tidy(property[string](ctx, n.object, "Accessible", "Description")))
+	case surface.Cell, surface.Option, surface.Button, surface.TabRole:
+		if e.Name == "" && e.Role != surface.TabRole {
+			e.Name = cmp.Or(n.innerName(), surface.Tidy(property[string](ctx, n.object, "Accessible", "Description")))
 		}
 	}
-	return e, e.Role != "" && (!n.box.Empty() || n.states&showing == 0) && (e.Name != "" || e.Role != "cell" && e.Role != "menu")
+	takesNoRoom := n.box.Empty() && n.states&showing != 0
+	needsName := e.Role == surface.Cell || e.Role == surface.Menu
+	return e, e.Role != "" && !takesNoRoom && (e.Name != "" || !needsName)
 }
 
-func (n *node) stateWords() (words []string) {
-	for _, s := range []struct {
-		states
-		word string
-	}{{checked, "checked"}, {pressed, "pressed"}, {selected, "selected"}, {expanded, "expanded"}, {focused, "focused"}} {
-		if n.states&s.states != 0 {
-			words = append(words, s.word)
+var stateMeanings = map[states]surface.States{
+	checked: surface.Checked, pressed: surface.Pressed, selected: surface.Selected, expanded: surface.Expanded, focused: surface.Focused,
+}
+
+func (n *node) shownStates() (shown surface.States) {
+	for state, meaning := range stateMeanings {
+		if n.states&state != 0 {
+			shown |= meaning
 		}
 	}
 	if n.states&checked == 0 && slices.Contains([]string{"check box", "radio button", "check menu item"}, n.role) {
-		words = append(words, "unchecked")
+		shown |= surface.Unchecked
 	}
 	if n.states&sensitive == 0 && n.states&showing != 0 {
-		words = append(words, "disabled")
+		shown |= surface.Disabled
 	}
 	if n.role == "password text" {
-		words = append(words, "password")
+		shown |= surface.Password
 	}
-	return words
+	return shown
 }
 
 // innerName names a control by what it holds: its label, or failing that its icon.
@@ -171,7 +169,7 @@ func (n *node) innerName() string {
 		}
 		return label == ""
 	})
-	return elements.Tidy(cmp.Or(label, icon))
+	return surface.Tidy(cmp.Or(label, icon))
 }
 
 // labelBeside returns the nearest label to a field's left.
@@ -182,5 +180,5 @@ func labelBeside(n *node, siblings []*node) (name string) {
 			name, nearest = s.name, s.box.Max.X
 		}
 	}
-	return strings.TrimSuffix(elements.Tidy(name), ":")
+	return strings.TrimSuffix(surface.Tidy(name), ":")
 }

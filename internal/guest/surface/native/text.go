@@ -2,41 +2,43 @@ package native
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"computer-mcp/internal/guest/surface"
 )
 
 const textLength = 200_000
 
-// Text returns what can be read in the application's window, with a table's rows as Markdown, and notes on what is missing.
-func (a *App) Text(ctx context.Context) (text string, notes []string, err error) {
+// Text returns what can be read in the window, with a table's rows as Markdown.
+func (s *Surface) Text(ctx context.Context) (surface.Text, error) {
 	w := &walker{wide: true}
-	trees, err := a.trees(ctx, w)
+	trees, err := s.trees(ctx, w)
+	gaps := w.gaps()
 	ctx, cancel := context.WithTimeout(ctx, walkLimit)
 	defer cancel()
 	var lines []string
 	for _, tree := range trees {
 		tree.walk(func(n *node) bool {
-			switch role := roleWords[n.role]; {
+			switch role := roles[n.role]; {
 			case n.role == "table" || n.role == "tree table":
 				lines = append(lines, n.markdown(ctx)...)
 				return false
-			case role == "terminal" || role == "textbox" && n.role != "password text":
-				content := n.text(ctx, textLength, role == "terminal")
+			case role == surface.Terminal || role == surface.Textbox && n.role != "password text":
+				content := n.text(ctx, textLength, role == surface.Terminal)
 				if utf8.RuneCountInString(content) >= textLength {
-					notes = append(notes, fmt.Sprintf("Only %d characters of a long text are given; for a file, use read_file.", textLength))
+					gaps.TextLimit = textLength
 				}
 				lines = append(lines, strings.TrimRight(content, "\n "))
-			case n != tree && (isLabel(n.role) || role != "" && role != "menu"):
+			case n != tree && (isLabel(n.role) || role != "" && role != surface.Menu):
 				lines = appendNew(lines, n.name)
 			}
 			return true
 		})
 	}
-	notes = append(notes, w.notes()...)
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"), notes, err
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+	return surface.Text{Body: strings.Join(lines, "\n"), Gaps: gaps}, err
 }
 
 // appendNew leaves out a label that repeats the name of the control that it is in.
@@ -54,7 +56,8 @@ func (n *node) markdown(ctx context.Context) (rows []string) {
 		for _, cell := range row {
 			cells = append(cells, cell.innerName())
 		}
-		if rows = append(rows, "| "+strings.Join(cells, " | ")+" |"); len(rows) == 1 {
+		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
+		if len(rows) == 1 {
 			rows = append(rows, strings.Repeat("| --- ", len(cells))+"|")
 		}
 	}

@@ -3,12 +3,14 @@ package native
 import (
 	"cmp"
 	"context"
-	"errors"
 	"image"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/sourcegraph/conc"
+
+	"computer-mcp/internal/guest/surface"
 )
 
 const (
@@ -16,8 +18,6 @@ const (
 	maxNodes    = 3000
 	maxChildren = 600
 )
-
-var errHung = errors.New("the application does not respond; wait and try again, or look with computer_observe")
 
 // node is an accessible object with what is below it.
 type node struct {
@@ -43,16 +43,7 @@ type walker struct {
 // layoutRoles have nothing to tell but their children.
 var layoutRoles = []string{"panel", "filler", "split pane", "layered pane", "root pane", "separator", "scroll bar"}
 
-// notes say what was left out.
-func (w *walker) notes() (notes []string) {
-	if w.cut.Load() {
-		notes = append(notes, "The window is too large or slow to read whole; scroll and read again for more.")
-	}
-	if w.sheet.Load() {
-		notes = append(notes, "A spreadsheet's cells are not given; use a screenshot, or copy them and read the clipboard.")
-	}
-	return notes
-}
+func (w *walker) gaps() surface.Gaps { return surface.Gaps{Cut: w.cut.Load(), Sheet: w.sheet.Load()} }
 
 func (w *walker) read(ctx context.Context, o object, parent *node) *node {
 	if w.count.Add(1) > maxNodes {
@@ -61,12 +52,13 @@ func (w *walker) read(ctx context.Context, o object, parent *node) *node {
 	}
 	n := &node{object: o}
 	inList := parent != nil && slices.Contains([]string{"table", "tree table", "table cell"}, parent.role)
-	if n.states, _ = o.states(ctx); n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) {
+	n.states, _ = o.states(ctx)
+	if n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) {
 		return nil
 	}
 	n.role = o.role(ctx)
 	located := n.locate(ctx, parent)
-	var wg sync.WaitGroup
+	var wg conc.WaitGroup
 	if !slices.Contains(layoutRoles, n.role) {
 		wg.Go(func() { n.name = o.name(ctx) })
 		if !located {
@@ -115,22 +107,26 @@ func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
 }
 
 // frames returns the application's object for the window, then those for its open menus and other pop-ups.
-func (a *App) frames(ctx context.Context) (frames []object, err error) {
+func (s *Surface) frames(ctx context.Context) (frames []object, err error) {
+	root, err := s.application(ctx)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
 	best := -1
 	var popups []object
-	for _, top := range a.root.children(ctx) {
+	for _, top := range root.children(ctx) {
 		if state, _ := top.states(ctx); state&showing == 0 {
 			continue
 		}
 		role, name := top.role(ctx), top.name(ctx)
-		if role == "window" || role == "menu" || name == "" && role == "frame" && a.window.Title != "" {
+		if role == "window" || role == "menu" || name == "" && role == "frame" && s.window.Title != "" {
 			popups = append(popups, top)
 			continue
 		}
 		// Its box includes the window manager's frame.
 		box := top.extents(ctx)
-		score := max(0, 1<<20-abs(box.Max.X-a.window.Bounds.Max.X)-abs(box.Max.Y-a.window.Bounds.Max.Y)-abs(box.Dx()-a.window.Bounds.Dx()))
-		if name == a.window.Title {
+		score := max(0, 1<<20-abs(box.Max.X-s.window.Bounds.Max.X)-abs(box.Max.Y-s.window.Bounds.Max.Y)-abs(box.Dx()-s.window.Bounds.Dx()))
+		if name == s.window.Title {
 			score += 16
 		}
 		if score > best {
@@ -138,7 +134,7 @@ func (a *App) frames(ctx context.Context) (frames []object, err error) {
 		}
 	}
 	if frames == nil {
-		return nil, cmp.Or(context.Cause(ctx), ErrUnreadable)
+		return nil, cmp.Or(context.Cause(ctx), error(surface.ErrUnreadable))
 	}
 	return append(frames, popups...), nil
 }
@@ -146,10 +142,10 @@ func (a *App) frames(ctx context.Context) (frames []object, err error) {
 func abs(n int) int { return max(n, -n) }
 
 // trees reads the window and its pop-ups. It fails only if nothing at all could be read in time.
-func (a *App) trees(ctx context.Context, w *walker) (trees []*node, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit, errHung)
+func (s *Surface) trees(ctx context.Context, w *walker) (trees []*node, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit, surface.ErrApplicationHung)
 	defer cancel()
-	frames, err := a.frames(ctx)
+	frames, err := s.frames(ctx)
 	for _, frame := range frames {
 		if tree := w.read(ctx, frame, nil); tree != nil {
 			trees = append(trees, tree)

@@ -13,7 +13,8 @@ import (
 
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/browser/cdp"
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/guest/system/wait"
 )
 
 //go:embed aim.js
@@ -26,9 +27,12 @@ const (
 	coverPause = 150 * time.Millisecond
 )
 
+// lasting are the obstacles that another try would not overcome.
+var lasting = []surface.Obstacle{surface.ErrGone, surface.ErrMoving, surface.ErrDisabled}
+
 // target is an element of a page.
 type target struct {
-	page     *Page
+	page     *page
 	frame    *browser.Frame
 	frameID  string
 	id       int
@@ -39,36 +43,29 @@ func (t *target) Key() string { return fmt.Sprint(t.frame.Key(), "/", t.id) }
 
 // outcome is what the script says: a point, as shares of the element's box, or why there is none.
 type outcome struct {
-	Error string
-	X, Y  float64
+	Obstacle surface.Obstacle
+	Cover    *surface.Cover
+	X, Y     float64
 }
 
 func (o outcome) err() error {
-	switch o.Error {
-	case "":
-		return nil
-	case "gone":
-		return elements.ErrGone
-	case "disabled":
-		return elements.ErrDisabled
-	case "hidden":
-		return errors.New("is hidden now; call computer_read for the current elements")
-	case "moving":
-		return errors.New("does not stop moving; wait, or click by coordinates")
-	case "unreached":
-		o.Error = "a menu, a bubble or something over its frame"
+	switch {
+	case o.Cover != nil:
+		return o.Cover
+	case o.Obstacle != "":
+		return o.Obstacle
 	}
-	return fmt.Errorf("is covered by %s; dismiss that first", o.Error)
+	return nil
 }
 
-// with runs use on the element as an object in our world, and words what goes wrong.
+// with runs use on the element as an object in our world.
 func (t *target) with(ctx context.Context, use func(ctx context.Context, object string) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, aimLimit, fmt.Errorf("cannot be reached: %w", ErrHung))
+	ctx, cancel := context.WithTimeoutCause(ctx, aimLimit, surface.ErrPageHung)
 	defer cancel()
 	var resolved struct{ Object struct{ ObjectID string } }
 	world, err := t.frame.World(ctx, t.frameID)
 	if err == nil && !t.frame.Tab.InFront(ctx) {
-		return fmt.Errorf("is in the tab %.80q, which is not in front; use a focus action with that title first", t.frame.Tab.Title)
+		return &surface.Cover{Kind: surface.ByTab, Text: t.frame.Tab.Title}
 	}
 	if err == nil {
 		err = t.frame.Call(ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": t.id, "executionContextId": world}, &resolved)
@@ -78,17 +75,17 @@ func (t *target) with(ctx context.Context, use func(ctx context.Context, object 
 		err = use(ctx, resolved.Object.ObjectID)
 	}
 	if _, refused := errors.AsType[*cdp.Error](err); refused || errors.Is(err, browser.ErrNavigated) || errors.Is(err, cdp.ErrClosed) {
-		return elements.ErrGone
+		return surface.ErrGone
 	}
 	if errors.Is(err, browser.ErrBlocked) {
-		return errors.New("is covered by a JavaScript dialog, or its tab has crashed; call computer_read to see which")
+		return surface.ErrBlocked
 	}
 	return err
 }
 
 // Aim ends only when the page itself has seen the pointer arrive on the element, so nothing else can be hit,
 // whatever lies over the page or however its frames are placed.
-func (t *target) Aim(ctx context.Context, pointer elements.Pointer) error {
+func (t *target) Aim(ctx context.Context, pointer surface.Pointer) error {
 	return t.with(ctx, func(ctx context.Context, object string) (err error) {
 		var correction image.Point
 		for try := range aimTries {
@@ -102,17 +99,16 @@ func (t *target) Aim(ctx context.Context, pointer elements.Pointer) error {
 					return nil
 				}
 			}
-			if slices.Contains([]string{"gone", "moving", "disabled"}, wanted.Error) || ctx.Err() != nil {
+			if slices.Contains(lasting, wanted.Obstacle) || wait.For(ctx, coverPause) != nil {
 				break
 			}
-			time.Sleep(coverPause)
 		}
 		return cmp.Or(context.Cause(ctx), err)
 	})
 }
 
 // approach moves the pointer to the point and asks the page where it arrived. It returns a better correction.
-func (t *target) approach(ctx context.Context, object string, pointer elements.Pointer, wanted outcome, correction image.Point) (image.Point, error) {
+func (t *target) approach(ctx context.Context, object string, pointer surface.Pointer, wanted outcome, correction image.Point) (image.Point, error) {
 	corner, size, err := t.locate(ctx)
 	if err != nil {
 		return correction, err
@@ -128,7 +124,7 @@ func (t *target) approach(ctx context.Context, object string, pointer elements.P
 	if err := t.frame.Apply(ctx, object, aimScript, &arrived, "confirm"); err != nil {
 		return correction, err
 	}
-	if arrived.Error != "" && arrived.Error != "unreached" && arrived.Error != "gone" {
+	if arrived.Cover != nil {
 		correction = correction.Add(t.page.scale((wanted.X-arrived.X)*size[0], (wanted.Y-arrived.Y)*size[1], 1))
 	}
 	return correction, arrived.err()
@@ -145,7 +141,7 @@ func (t *target) locate(ctx context.Context) (corner image.Point, size [2]float6
 		err = t.frame.Call(ctx, "DOM.getContentQuads", cdp.Params{"backendNodeId": t.id}, &reply)
 	}
 	if err != nil || len(reply.Quads) == 0 {
-		return corner, size, cmp.Or(err, outcome{Error: "hidden"}.err())
+		return corner, size, cmp.Or(err, error(surface.ErrHidden))
 	}
 	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
 	for _, quad := range reply.Quads {
@@ -168,25 +164,19 @@ func (t *target) locate(ctx context.Context) (corner image.Point, size [2]float6
 	return p.view.Min.Add(p.scale(left, top, p.zoom)), size, nil
 }
 
-// DropDown is the state of a select element that opens a list of the browser's own.
-type DropDown struct {
-	Open    bool
-	Options []string // those that the arrow keys stop at
-	Current int      // among Options, or -1
-}
-
 const readDropDown = `function () {
   if (this.multiple || this.size > 1) return null;
   const usable = [...this.options].filter(o => !o.matches(':disabled') && getComputedStyle(o).display !== 'none');
-  return {open: this.matches(':open'), options: usable.map(o => o.label), current: usable.indexOf(this.selectedOptions[0])};
+  return {open: this.matches(':open'), options: usable.map(o => o.label)};
 }`
 
-// ReadDropDown returns the state of an element, or nil if it is no such select.
-func ReadDropDown(ctx context.Context, n elements.Node) (state *DropDown, err error) {
-	if t, ok := n.(*target); ok && t.isSelect {
-		err = t.with(ctx, func(ctx context.Context, object string) error {
-			return t.frame.Apply(ctx, object, readDropDown, &state)
-		})
+// DropDown knows a select that opens a list of the browser's own.
+func (t *target) DropDown(ctx context.Context) (state *surface.DropDown, err error) {
+	if !t.isSelect {
+		return nil, nil
 	}
+	err = t.with(ctx, func(ctx context.Context, object string) error {
+		return t.frame.Apply(ctx, object, readDropDown, &state)
+	})
 	return state, err
 }

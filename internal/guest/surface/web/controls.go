@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface"
 )
 
 var (
@@ -76,7 +76,8 @@ func (c *collector) visit(n *node, inside bool) {
 	}
 	found := control{node: n}
 	if !n.tiny() {
-		if found.role = n.markupRole(); n.tag == "label" {
+		found.role = n.markupRole()
+		if n.tag == "label" {
 			found = c.label(n)
 		}
 	}
@@ -134,7 +135,7 @@ func (n *node) innerText() string {
 		}
 		return text.Len() < 600
 	})
-	return elements.Tidy(text.String())
+	return surface.Tidy(text.String())
 }
 
 // row returns the text of the table row or list item that the node is in.
@@ -147,37 +148,33 @@ func (n *node) row() string {
 	return ""
 }
 
-func (n *node) isPassword() bool {
-	return n.dotted || n.tag == "input" && (strings.EqualFold(n.get("type"), "password") || strings.Contains(n.get("autocomplete"), "password"))
-}
-
 // describe returns the element as far as the markup tells.
-func (c control) describe(p *Page) elements.Element {
-	e := elements.Element{Node: c.target(p), Role: c.role, InView: c.inView(), At: c.middle()}
+func (c control) describe(p *page) surface.Element {
+	e := surface.Element{Node: c.target(p), Role: surface.Role(c.role), InView: c.inView(), At: c.middle()}
 	e.Name = cmp.Or(c.get("aria-label"), c.innerText(), c.get("placeholder"), c.get("title"), c.get("alt"))
-	if c.role == "dialog" || c.role == "alertdialog" || c.tag == "select" || c.tag == "textarea" {
+	if isDialog(c.role) || c.tag == "select" || c.tag == "textarea" {
 		e.Name = c.get("aria-label")
 	} else if c.role == "text" {
-		e.Name = elements.Tidy(c.text)
+		e.Name = surface.Tidy(c.text)
 	}
-	e.Context = c.row()
+	e.Row, e.Private = c.row(), c.isPrivate()
 	for above := c.parent; c.role == "option" && above != nil && e.List == ""; above = above.parent {
 		if above.tag == "select" || above.get("role") == "listbox" {
 			e.List = above.target(p).Key()
 		}
 	}
 	if field := cmp.Or(c.stands, c.node); field.checked {
-		e.States = []string{"checked"}
+		e.States = surface.Checked
 	} else if c.role == "checkbox" || c.role == "radio" {
-		e.States = []string{"unchecked"}
+		e.States = surface.Unchecked
 	} else if (c.role == "textbox" || c.role == "searchbox") && !field.isPassword() {
 		e.Value = field.text
 	}
 	return e
 }
 
-func (n *node) target(p *Page) *target {
-	return &target{p, n.in.frame, n.frameID, n.id, n.tag == "select"}
+func (n *node) target(p *page) *target {
+	return &target{page: p, frame: n.in.frame, frameID: n.frameID, id: n.id, isSelect: n.tag == "select"}
 }
 
 // middle avoids the centre of a link that wraps, which may lie beside both its lines.
@@ -191,5 +188,5 @@ func (n *node) middle() image.Point {
 			return true
 		})
 	}
-	return elements.Middle(cmp.Or(box.Intersect(n.clip), box))
+	return surface.Middle(cmp.Or(box.Intersect(n.clip), box))
 }

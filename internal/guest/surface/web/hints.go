@@ -6,20 +6,23 @@ import (
 	"slices"
 	"strings"
 
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface"
 )
 
-const maxOptions = 12
+var inputTypes = []surface.InputType{
+	surface.DateInput, surface.TimeInput, surface.DateTimeInput, surface.MonthInput, surface.WeekInput, surface.FileInput, surface.ColourInput,
+}
 
 // nameUnnamed gives a field the text beside it for a name, and anything else a hint from its markup.
-func (c control) nameUnnamed(e *elements.Element) {
+func (c control) nameUnnamed(e *surface.Element) {
 	if e.Name != "" || isDialog(c.role) {
 		return
 	}
 	if c.tag == "input" || c.tag == "select" || c.tag == "textarea" {
-		if e.Name = c.textBeside(); e.Name != "" {
-			return
-		}
+		e.Name = c.textBeside()
+	}
+	if e.Name != "" {
+		return
 	}
 	var clues []string
 	c.walk(func(n *node) bool {
@@ -30,9 +33,7 @@ func (c control) nameUnnamed(e *elements.Element) {
 		}
 		return len(clues) < 4
 	})
-	if len(clues) > 0 {
-		e.States = append(e.States, fmt.Sprintf("hint=%q", elements.Shorten(elements.Tidy(strings.Join(clues, " ")), 48)))
-	}
+	e.Hint = surface.Tidy(strings.Join(clues, " "))
 }
 
 // textBeside returns the short text before a field, or after a box to tick.
@@ -81,33 +82,35 @@ func (n *node) under(backdrop *node) bool {
 }
 
 // addMarkup adds what an agent needs in order to fill a field, and the accessibility tree leaves out.
-func (c control) addMarkup(e *elements.Element) {
+func (c control) addMarkup(e *surface.Element) {
 	switch kind := strings.ToLower(c.get("type")); {
 	case c.isPassword():
-		if e.Value, e.States = "", append(e.States, "password"); c.text != "" {
-			e.States = append(e.States, "filled")
+		e.Value = ""
+		e.States |= surface.Password
+		if c.text != "" {
+			e.States |= surface.Filled
 		}
-	case c.tag == "input" && slices.Contains([]string{"date", "time", "datetime-local", "month", "week", "file", "color"}, kind):
-		e.States = append(e.States, "type="+kind)
+	case c.tag == "input" && slices.Contains(inputTypes, surface.InputType(kind)):
+		e.Input = surface.InputType(kind)
 	case c.tag == "input" && kind == "number":
 		e.Value = c.text // the tree rounds it
 	case c.tag == "input" && kind == "range":
-		e.Value, e.Scale = c.text, [3]float64{0, 100, 1}
-		for i, name := range []string{"min", "max", "step"} {
-			_, _ = fmt.Sscan(c.get(name), &e.Scale[i])
-		}
-		e.States = append(e.States, fmt.Sprintf("range=%v..%v", e.Scale[0], e.Scale[1]))
-	case c.tag == "select" && e.Role == "combobox":
-		var options []string
+		e.Value = c.text
+		e.Range = surface.Range{Least: c.number("min", 0), Most: c.number("max", 100), Step: c.number("step", 1)}
+	case c.tag == "select" && e.Role == surface.Combobox:
+		e.Options = []string{}
 		c.walk(func(n *node) bool {
 			if n.tag == "#text" && n.parent.tag == "option" {
-				options = append(options, elements.Shorten(elements.Tidy(n.text), 30))
+				e.Options = append(e.Options, surface.Tidy(n.text))
 			}
 			return true
 		})
-		if more := len(options) - maxOptions; more > 0 {
-			options = append(options[:maxOptions], fmt.Sprintf("%d more", more))
-		}
-		e.States = append(e.States, fmt.Sprintf("options=%q", strings.Join(options, " | ")))
 	}
+}
+
+// number reads an attribute, as far as it is a number.
+func (n *node) number(name string, fallback float64) float64 {
+	value := fallback
+	_, _ = fmt.Sscan(n.get(name), &value)
+	return value
 }

@@ -1,21 +1,19 @@
-// Package web reads a page's elements and text over DevTools, and aims at its elements.
-//
-// A snapshot of the layout says what exists and where, closed shadow roots and click handlers included. The
-// accessibility tree is then asked about only the elements that will be shown, since fetching all of it takes
-// seconds on a large page.
 package web
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/sourcegraph/conc"
+
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/surface"
 )
 
 const (
@@ -24,32 +22,29 @@ const (
 	maxFrames     = 30
 )
 
-// ErrHung is the error of a page that does not answer.
-var ErrHung = errors.New("the page does not respond; wait and try again, or close its tab with key ctrl+w")
-
-// Page is the page that a browser window shows.
-type Page struct {
+// page is where a tab's page is on the screen.
+type page struct {
 	top    *browser.Frame
 	window image.Rectangle
 	view   image.Rectangle // where its viewport is on the screen
 	zoom   float64
 }
 
-// Open measures the page of a tab, in a window with those bounds.
-func Open(ctx context.Context, tab *browser.Tab, window image.Rectangle) (*Page, error) {
+// openPage measures the page of a tab, in a window with those bounds.
+func openPage(ctx context.Context, tab *browser.Tab, window image.Rectangle) (*page, error) {
 	top, err := tab.Frames()
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{top: top, window: window}
+	p := &page{top: top, window: window}
 	return p, p.measure(ctx)
 }
 
 // measure places the viewport. It fills the window below the toolbars, inside any border, unless a panel is
 // docked at the right or the bottom.
-func (p *Page) measure(ctx context.Context) error {
+func (p *page) measure(ctx context.Context) error {
 	const widestBorder, tallestBars, usualBars = 12, 200, 87
-	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, ErrHung)
+	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, surface.ErrPageHung)
 	defer cancel()
 	var m [3]float64
 	if err := p.top.Evaluate(ctx, "[innerWidth, innerHeight, devicePixelRatio]", &m); err != nil {
@@ -68,22 +63,27 @@ func (p *Page) measure(ctx context.Context) error {
 	return nil
 }
 
-func (*Page) scale(x, y, by float64) image.Point {
+func (*page) scale(x, y, by float64) image.Point {
 	return image.Pt(int(math.Round(x*by)), int(math.Round(y*by)))
 }
 
-// tree returns the whole page as one tree, and notes on any frames that are missing from it.
-func (p *Page) tree(ctx context.Context) (*node, []string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, snapshotLimit, errors.New("the page is too large or busy to read; use a screenshot"))
+// document is a whole page at one time, as one tree.
+type document struct {
+	page          *page
+	root          *node
+	missingFrames int
+}
+
+func (p *page) capture(ctx context.Context) (*document, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, snapshotLimit, surface.ErrTooLarge)
 	defer cancel()
+	frames := framesBelow(p.top)
+	doc := &document{page: p, missingFrames: max(0, len(frames)-maxFrames)}
 	b := &builder{page: p, embedded: map[owner]*snapshot{}}
-	var wg sync.WaitGroup
+	var capturing conc.WaitGroup
 	var mu sync.Mutex
-	frames, silent := p.top.Children, 0
-	for i := 0; i < len(frames) && i < maxFrames; i++ {
-		f := frames[i]
-		frames = append(frames[:len(frames):len(frames)], f.Children...)
-		wg.Go(func() {
+	for _, f := range frames[:min(len(frames), maxFrames)] {
+		capturing.Go(func() {
 			ctx, cancel := context.WithTimeout(ctx, answerLimit)
 			defer cancel()
 			id, err := ownerOf(ctx, f)
@@ -95,43 +95,25 @@ func (p *Page) tree(ctx context.Context) (*node, []string, error) {
 			defer mu.Unlock()
 			if err == nil {
 				b.embedded[owner{f.Parent, id}] = s
-			} else if ctx.Err() != nil {
-				silent++
+			} else if ctx.Err() != nil || errors.Is(err, cdp.ErrTooLarge) {
+				doc.missingFrames++
 			}
 		})
 	}
 	top, err := capture(ctx, p.top)
-	wg.Wait()
+	capturing.Wait()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var notes []string
-	if missing := silent + max(0, len(frames)-maxFrames); missing > 0 {
-		notes = append(notes, fmt.Sprintf("%d frames could not be read; a screenshot shows them.", missing))
-	}
-	return b.document(ctx, top, 0, p.view.Min, p.view, nil), notes, nil
+	doc.root = b.document(ctx, top, 0, p.view.Min, p.view, nil)
+	return doc, nil
 }
 
-// focusedField gives the elements.Field that has the keyboard, or -1 if that is in another document.
-const focusedField = `(() => {
-  if (!document.hasFocus()) return -1;
-  let e = document.activeElement;
-  for (let inner; (inner = (e?.shadowRoot ?? e?.contentDocument)?.activeElement);) e = inner;
-  if (!e || e.localName === 'iframe') return -1;
-  if (e.type === 'password' || /password|cc-|one-time/.test(e.autocomplete) || getComputedStyle(e).webkitTextSecurity !== 'none') return 0;
-  // A web terminal takes its keys, passwords too, through a text area that stays out of sight.
-  if (e.offsetWidth < 12 || !e.checkVisibility({opacityProperty: true})) return 0;
-  return e.localName === 'input' ? 1 : e.localName === 'textarea' || e.isContentEditable ? 2 : 0;
-})()`
-
-// Focused returns the kind of field that has the keyboard.
-func Focused(ctx context.Context, tab *browser.Tab) elements.Field {
-	top, err := tab.Frames()
-	for frames := []*browser.Frame{top}; err == nil && len(frames) > 0; frames = append(frames[1:], frames[0].Children...) {
-		var field elements.Field
-		if err = frames[0].Evaluate(ctx, focusedField, &field); err == nil && field >= 0 {
-			return field
-		}
+// framesBelow returns the frames of other processes, the outer ones first.
+func framesBelow(top *browser.Frame) []*browser.Frame {
+	frames := slices.Clone(top.Children)
+	for i := 0; i < len(frames); i++ {
+		frames = append(frames, frames[i].Children...)
 	}
-	return elements.Unknown
+	return frames
 }

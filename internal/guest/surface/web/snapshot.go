@@ -111,7 +111,7 @@ func (n *node) walk(visit func(*node) bool) {
 }
 
 type builder struct {
-	page     *Page
+	page     *page
 	embedded map[owner]*snapshot
 }
 
@@ -135,7 +135,8 @@ func (b *builder) document(ctx context.Context, s *snapshot, index int, origin i
 		case "absolute":
 			n.clip = positioned[above]
 		}
-		if inner[i] = n.clip; n.clips() {
+		inner[i] = n.clip
+		if n.clips() {
 			inner[i] = n.clip.Intersect(n.box)
 		}
 		if n.position != "" && n.position != "static" {
@@ -204,7 +205,8 @@ func (s *snapshot) nodes(index int, origin image.Point) []node {
 	}
 	for at, i := range d.Layout.NodeIndex {
 		n, styles := &nodes[i], d.Layout.Styles[at]
-		if n.box = n.box.Union(place(d.Layout.Bounds[at])); len(styles) < len(styleNames) {
+		n.box = n.box.Union(place(d.Layout.Bounds[at]))
+		if len(styles) < len(styleNames) {
 			continue
 		}
 		n.layer, n.solid = d.Layout.PaintOrders[at], s.text(styles[5]) != "none"

@@ -1,33 +1,24 @@
 package web
 
 import (
-	"context"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
-	"computer-mcp/internal/guest/surface/elements"
+	"computer-mcp/internal/guest/surface"
 )
 
-// Markdown returns the page's readable text, and notes on what is missing from it.
-func (p *Page) Markdown(ctx context.Context) (string, []string, error) {
-	root, notes, err := p.tree(ctx)
-	if err != nil {
-		return "", nil, err
-	}
-	base, _ := url.Parse(p.top.Tab.URL)
+// markdown returns the readable text of a page at that address.
+func markdown(root *node, address string) string {
+	base, _ := url.Parse(address)
 	w := writer{base: base}
 	w.node(root)
-	return strings.TrimSpace(blankLines.ReplaceAllString(w.String(), "\n\n")), notes, nil
+	return strings.TrimSpace(blankLines.ReplaceAllString(w.String(), "\n\n"))
 }
 
-// PlainText returns all the text that shows or could be scrolled to, with the fields' values.
-func (p *Page) PlainText(ctx context.Context) (string, error) {
-	root, _, err := p.tree(ctx)
-	if err != nil {
-		return "", err
-	}
+// plainText returns all the text that shows or could be scrolled to, with the fields' values.
+func plainText(root *node) string {
 	var text strings.Builder
 	root.walk(func(n *node) bool {
 		if n.display != "inline" && n.tag != "#text" {
@@ -41,7 +32,7 @@ func (p *Page) PlainText(ctx context.Context) (string, error) {
 		}
 		return true
 	})
-	return text.String(), nil
+	return text.String()
 }
 
 var (
@@ -71,7 +62,8 @@ func (w *writer) newLine() {
 }
 
 func (w *writer) words(text string) {
-	if text = spaces.ReplaceAllString(text, " "); w.atLineStart() || strings.HasSuffix(w.String(), " ") {
+	text = spaces.ReplaceAllString(text, " ")
+	if w.atLineStart() || strings.HasSuffix(w.String(), " ") {
 		text = strings.TrimPrefix(text, " ")
 	}
 	w.WriteString(text)
@@ -81,7 +73,7 @@ func (w *writer) words(text string) {
 func (w *writer) inline(n *node) string {
 	inner := writer{base: w.base}
 	inner.children(n)
-	return elements.Tidy(inner.String())
+	return surface.Tidy(inner.String())
 }
 
 func (w *writer) children(n *node) {
@@ -159,10 +151,10 @@ func (w *writer) phrase(n *node) bool {
 		w.words("![" + n.get("alt") + "]")
 	case n.tag == "a" && isLink && !strings.HasPrefix(href, "javascript:"):
 		if text := w.inline(n); text != "" {
-			w.words("[" + text + "](" + elements.Shorten(w.address(href), 300) + ")")
+			w.words("[" + text + "](" + shortAddress(w.address(href)) + ")")
 		}
 	case n.tag == "input" && (role == "checkbox" || role == "radio"):
-		w.words(map[bool]string{true: " [x] ", false: " [ ] "}[n.checked])
+		w.words(tickBox(n.checked))
 	case n.tag == "input" || n.tag == "textarea":
 		if !n.isPassword() {
 			w.words(" " + n.text + " ")
@@ -177,12 +169,28 @@ func (w *writer) phrase(n *node) bool {
 	return true
 }
 
+func tickBox(checked bool) string {
+	if checked {
+		return " [x] "
+	}
+	return " [ ] "
+}
+
+// shortAddress keeps a link, such as a data: one, from swamping the text around it.
+func shortAddress(address string) string {
+	const most = 300
+	if runes := []rune(address); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return address
+}
+
 // choices returns a select's chosen options.
 func (n *node) choices() string {
 	var chosen []string
 	n.walk(func(below *node) bool {
 		if below.tag == "#text" && below.parent.tag == "option" && below.parent.checked {
-			chosen = append(chosen, elements.Tidy(below.text))
+			chosen = append(chosen, surface.Tidy(below.text))
 		}
 		return true
 	})
@@ -201,7 +209,8 @@ func (w *writer) table(table *node) bool {
 	var rows []*node
 	nested := false
 	table.walk(func(n *node) bool {
-		if nested = nested || n != table && n.tag == "table"; n.shown && (n.tag == "tr" || n.get("role") == "row") {
+		nested = nested || n != table && n.tag == "table"
+		if n.shown && (n.tag == "tr" || n.get("role") == "row") {
 			rows = append(rows, n)
 		}
 		return !nested
@@ -222,7 +231,8 @@ func (w *writer) table(table *node) bool {
 				cells = append(cells, strings.ReplaceAll(w.inline(cell), "|", `\|`))
 			}
 		}
-		if w.WriteString("| " + strings.Join(cells, " | ") + " |\n"); i == 0 {
+		w.WriteString("| " + strings.Join(cells, " | ") + " |\n")
+		if i == 0 {
 			w.WriteString(strings.Repeat("| --- ", len(cells)) + "|\n")
 		}
 	}

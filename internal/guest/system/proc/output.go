@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
 // linger is how long a pipe that a descendant still holds is read after the leader's exit. It lets a
@@ -60,7 +62,7 @@ func (all outputs) abandon() {
 func (all outputs) begin() {
 	for _, o := range all {
 		_ = o.w.Close()
-		go o.pump()
+		crash.Go(o.pump)
 	}
 }
 
@@ -93,7 +95,7 @@ func (o *output) deliver(r io.Reader) error {
 	for {
 		n, err := r.Read(buffer[:])
 		if n > 0 {
-			_, _ = o.to.Write(buffer[:n])
+			crash.Contain(func() { _, _ = o.to.Write(buffer[:n]) })
 		}
 		if err != nil {
 			return err

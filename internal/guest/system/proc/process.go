@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
 // Process is a child and whatever it leaves behind in its session.
@@ -49,14 +51,14 @@ func start(cmd *exec.Cmd, group *Group, options []Option) (*Process, error) {
 	p := &Process{pid: cmd.Process.Pid, group: group, done: make(chan struct{})}
 	limits.apply(p.pid)
 	outputs.begin()
-	go func() {
+	crash.Go(func() {
 		_ = cmd.Wait() // the status is all that matters
 		p.reaped.Store(true)
 		p.code = exitCode(cmd)
 		outputs.finish()
 		close(p.done)
 		leftovers.watch(p)
-	}()
+	})
 	return p, nil
 }
 

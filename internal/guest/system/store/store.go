@@ -31,25 +31,46 @@ type stored[Data any] struct {
 
 // Load returns the file's data, or the zero value if there is none. A file that is corrupt, or in
 // a format that this program does not know, is set aside so that the next Save does not destroy it.
-func (f File[Data]) Load() Data {
-	var content stored[Data]
-	text, err := os.ReadFile(f.Path)
-	if err == nil {
-		err = json.Unmarshal(text, &content)
+// A file that cannot be opened may be sound, so it stays where it is, and that is an error.
+func (f File[Data]) Load() (Data, error) {
+	var none Data
+	text, err := Read(f.Path)
+	if text == nil {
+		return none, err
 	}
+	var content stored[Data]
+	err = json.Unmarshal(text, &content)
 	if err == nil && content.Version != f.Version {
 		err = fmt.Errorf("its format is version %d, not %d", content.Version, f.Version)
 	}
 	if err == nil {
-		return content.Data
+		return content.Data, nil
 	}
-	if !errors.Is(err, fs.ErrNotExist) {
-		aside := f.Path + ".unreadable-" + time.Now().UTC().Format("20060102T150405.000")
-		log.Printf("%s cannot be read (%v); moving it to %s", f.Path, err, aside)
-		_ = os.Rename(f.Path, aside)
+	aside := f.Path + ".unreadable-" + time.Now().UTC().Format("20060102T150405.000")
+	log.Printf("%s cannot be used (%v); moving it to %s", f.Path, err, aside)
+	return none, explain(os.Rename(f.Path, aside))
+}
+
+// Read returns a stored file's bytes, which are nil if it is missing. An error names the fix.
+func Read(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	var none Data
-	return none
+	if err != nil {
+		return nil, explain(err)
+	}
+	return text, nil
+}
+
+func explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%w. Nothing is lost; run `sudo chown -R %s: %[3]s && chmod -R u+rwX %[3]s` in shell, and try again", err, api.User, Path(""))
+	}
+	return fmt.Errorf("%w. The file is left as it is; mend or remove it through shell, and try again", err)
 }
 
 // Save replaces the file atomically.

@@ -3,6 +3,7 @@ package store
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -13,19 +14,20 @@ func TestSavedFileIsVersionedAndPrivate(t *testing.T) {
 	}
 	text, _ := os.ReadFile(file.Path)
 	info, _ := os.Stat(file.Path)
-	if string(text) != `{"version":1,"data":[7]}` || info.Mode().Perm() != 0o600 || file.Load()[0] != 7 {
+	data, err := file.Load()
+	if string(text) != `{"version":1,"data":[7]}` || info.Mode().Perm() != 0o600 || err != nil || data[0] != 7 {
 		t.Fatalf("stored %s with mode %v", text, info.Mode())
 	}
 }
 
-func TestUnreadableFileIsSetAside(t *testing.T) {
+func TestCorruptFileIsSetAside(t *testing.T) {
 	for _, text := range []string{`{"version":1,"data":[7`, `{"version":2,"data":[7]}`} {
 		file := File[[]int]{Path: filepath.Join(t.TempDir(), "f.json"), Version: 1}
 		if err := os.WriteFile(file.Path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := file.Load(); got != nil {
-			t.Fatalf("loaded %v from %s", got, text)
+		if got, err := file.Load(); got != nil || err != nil {
+			t.Fatalf("loaded %v from %s: %v", got, text, err)
 		}
 		aside, _ := filepath.Glob(file.Path + ".unreadable-*")
 		if len(aside) != 1 {
@@ -34,5 +36,16 @@ func TestUnreadableFileIsSetAside(t *testing.T) {
 		if kept, _ := os.ReadFile(aside[0]); string(kept) != text {
 			t.Fatalf("kept %s", kept)
 		}
+	}
+}
+
+// A folder stands in for a file without permission, which would not keep root out.
+func TestFileThatCannotBeOpenedStays(t *testing.T) {
+	file := File[[]int]{Path: t.TempDir(), Version: 1}
+	if _, err := file.Load(); err == nil || !strings.Contains(err.Error(), file.Path) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := os.Stat(file.Path); err != nil {
+		t.Errorf("it was moved: %v", err)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
 const (
@@ -77,7 +79,7 @@ type Recorder struct {
 // NewRecorder returns a recorder that keeps at most limit bytes in the folder.
 func NewRecorder(dir string, limit int64) *Recorder {
 	r := &Recorder{dir: dir, limit: limit, jobs: make(chan job, 1000), done: make(chan struct{}), counts: map[string]int{}}
-	go r.run()
+	crash.Go(r.run)
 	return r
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 	"github.com/godbus/dbus/v5/prop"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
 const (
@@ -29,11 +31,11 @@ func Serve(bus *dbus.Conn) error {
 			if !request.IsValid() {
 				return "", &dbus.ErrMsgInvalidArg
 			}
-			go func() {
+			crash.Go(func() {
 				code, results := uint32(failed), options{}
 				_ = bus.Object(backEnd, desktop).Call("org.freedesktop.impl.portal.FileChooser."+method, 0, request, "", parent, title, o).Store(&code, &results)
 				respond(bus, sender, request, code, results)
-			}()
+			})
 			return request, nil
 		}
 	}

@@ -1,0 +1,186 @@
+// Package act checks a batch of actions, runs it on a screen, and returns what came of it as an Outcome.
+// It reaches the desktop only through interfaces, and leaves all wording of outcomes to package reply.
+package act
+
+import (
+	"context"
+	"time"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/look"
+	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/settle"
+	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/guest/system/apps"
+	"computer-mcp/internal/guest/system/files"
+	"computer-mcp/internal/guest/system/wait"
+)
+
+// Actor acts on one screen. It is safe for concurrent use: batches take turns.
+type Actor struct {
+	Screen   *screen.Screen
+	Surfaces surface.Finder
+	Refs     *surface.Refs
+	Looker   *look.Looker
+	Launcher Launcher
+	Browser  Browser
+	// Recorded is whether there is a timeline, for which typing must find out where its text goes.
+	Recorded bool
+
+	repeats repeats // guarded by the screen's turn
+}
+
+// Launcher starts applications other than the browser.
+type Launcher interface {
+	Start(apps.App, apps.Target, files.Place) (apps.Program, error)
+}
+
+// Browser is the screen's browser, running or not.
+type Browser interface {
+	// Open shows an address in a new tab, and starts the browser if need be.
+	Open(ctx context.Context, url string) error
+	// ShowTab brings forward the first tab whose title matches, and returns that title.
+	ShowTab(ctx context.Context, title surface.Query) (string, bool)
+	// ShowsPages reports whether a window is a main window or a pop-up of its, and IsMain which.
+	ShowsPages(screen.Window) bool
+	IsMain(screen.Window) bool
+}
+
+// batch is one call's work on the screen, from its first input to its result.
+type batch struct {
+	actor    *Actor
+	display  screen.Display
+	devices  *input.Devices
+	surfaces surface.Finder
+	settler  *settle.Settler
+	place    files.Place
+	began    time.Time
+
+	effect  Effect // of the running action
+	outcome Outcome
+}
+
+// perform runs work with the screen's input to itself.
+func (a *Actor) perform(ctx context.Context, place files.Place, work func(context.Context, *batch) error) (Outcome, error) {
+	b := &batch{actor: a, display: a.Screen.Display, surfaces: a.Surfaces, place: place}
+	err := a.Screen.TakeTurn(ctx, func(ctx context.Context, turn screen.Turn) error {
+		b.devices, b.began = turn.Devices, turn.Began
+		b.settler = settle.Begin(a.Screen, a.Surfaces)
+		defer b.settler.Stop()
+		return work(ctx, b)
+	})
+	return b.outcome, err
+}
+
+// Act checks a whole batch, runs it, and looks at the result. With an error, the outcome holds what ran.
+func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Outcome, error) {
+	steps, err := planner{screen: a.Screen, refs: a.Refs, place: place}.plan(request)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return a.perform(ctx, place, func(ctx context.Context, b *batch) error {
+		if a.repeats.futile(a.Screen, signature(request, steps), b.began) {
+			return ErrFutile
+		}
+		var before look.View
+		if request.Elements {
+			before = a.Looker.Baseline(ctx)
+		} else {
+			a.Looker.ForgetTold()
+		}
+		if err := b.runAll(ctx, steps); err != nil {
+			return err
+		}
+		if err := b.showResult(ctx, request, before); err != nil {
+			return &Unobserved{Total: len(steps), Cause: err}
+		}
+		return nil
+	})
+}
+
+func (b *batch) runAll(ctx context.Context, steps []step) error {
+	for i, s := range steps {
+		if err := b.run(ctx, s); err != nil {
+			return &Stopped{Index: i, Total: len(steps), Cause: err}
+		}
+		b.noteEffect()
+		if s.sends && i+1 < len(steps) {
+			b.settler.React(ctx)
+		}
+	}
+	return nil
+}
+
+func (b *batch) run(ctx context.Context, s step) error {
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	if err := s.run(ctx, b); err != nil || !s.sends {
+		return err
+	}
+	err := b.devices.Delivered(ctx)
+	b.settler.Expect(s.grace)
+	b.actor.Screen.NotePointer()
+	return err
+}
+
+func (b *batch) noteEffect() {
+	b.outcome.Effects = append(b.outcome.Effects, b.effect)
+	b.effect = Effect{}
+}
+
+// showResult waits for the result as far as the request asks to see it, and adds it to the outcome.
+func (b *batch) showResult(ctx context.Context, request api.Act, before look.View) (err error) {
+	switch {
+	case request.SettleMS != nil:
+		err = wait.For(ctx, time.Duration(*request.SettleMS)*time.Millisecond)
+	case request.Observe || request.Elements:
+		err = b.settle(ctx)
+	default:
+		b.settler.React(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	looker := b.actor.Looker
+	if request.Elements {
+		b.outcome.Changes = new(looker.ChangesSince(ctx, before))
+	}
+	if request.Observe {
+		return b.observe(ctx)
+	}
+	if !request.Elements {
+		b.outcome.Situation = looker.Situation(ctx)
+	}
+	return nil
+}
+
+func (b *batch) settle(ctx context.Context) error {
+	rested, err := b.settler.Settle(ctx)
+	b.outcome.Restless = !rested
+	return err
+}
+
+func (b *batch) observe(ctx context.Context) error {
+	observation, err := b.actor.Looker.Observe(ctx, api.Observe{})
+	if err == nil {
+		b.outcome.Observation = &observation
+	}
+	return err
+}
+
+func (b *batch) settleAndObserve(ctx context.Context) error {
+	if err := b.settle(ctx); err != nil {
+		return err
+	}
+	return b.observe(ctx)
+}
+
+// ObserveSettled returns the screen once it has come to rest. It takes no turn, so it works while a person has control.
+func (a *Actor) ObserveSettled(ctx context.Context) (Outcome, error) {
+	b := &batch{actor: a, settler: settle.Begin(a.Screen, a.Surfaces)}
+	defer b.settler.Stop()
+	err := b.settleAndObserve(ctx)
+	return b.outcome, err
+}

@@ -1,0 +1,96 @@
+package reply
+
+import (
+	"fmt"
+	"strings"
+
+	"computer-mcp/internal/guest/look"
+	"computer-mcp/internal/guest/surface"
+)
+
+const (
+	maxDialogMessage = 500
+	browserEnded     = "The browser has quit or crashed, and its tabs are gone."
+)
+
+// heading says what is being read, and then the remarks, a line each.
+func (w wording) heading(s look.Situation) string {
+	var lines []string
+	switch front := s.Front; {
+	case front.Address != "":
+		lines = append(lines, "Page "+w.quote(front.Name, maxTitle)+" "+w.clip(front.Address, maxAddress))
+	case front.Window.ID != 0:
+		lines = append(lines, "Window "+w.quote(front.Title, maxTitle))
+	}
+	return strings.Join(append(lines, w.remarks(s)...), "\n")
+}
+
+// remarks are sentences on what has happened, and on what now waits for an answer.
+func (w wording) remarks(s look.Situation) (remarks []string) {
+	for _, event := range s.Events {
+		remarks = append(remarks, w.event(event))
+	}
+	if s.Front.Prompt.Kind != 0 {
+		remarks = append(remarks, w.prompt(s.Front.Prompt))
+	}
+	return remarks
+}
+
+func (w wording) event(e surface.Event) string {
+	const maxPath = 4096
+	switch e.Kind {
+	case surface.Downloaded:
+		return fmt.Sprintf("Downloaded %s (%d bytes).", w.clip(e.Name, maxPath), e.Count)
+	case surface.Downloading:
+		return fmt.Sprintf("Still downloading %s to ~/Downloads.", w.quote(e.Name, maxTitle))
+	case surface.DownloadFailed:
+		return fmt.Sprintf("The download of %s failed or was cancelled.", w.quote(e.Name, maxTitle))
+	case surface.TabOpened:
+		return "The page opened a new tab or pop-up window; key ctrl+w closes it."
+	case surface.BrowserEnded:
+		return browserEnded + " open_path starts it again."
+	case surface.BrowserReplaced:
+		return browserEnded + " This is a new one."
+	case surface.DevToolsMoved:
+		return fmt.Sprintf("Another program holds this screen's DevTools port, so the browser uses port %d.", e.Count)
+	default:
+		return fmt.Sprintf("(And %d earlier downloads or pop-ups.)", e.Count)
+	}
+}
+
+func (w wording) prompt(p surface.Prompt) string {
+	switch p.Kind {
+	case surface.FileChooser:
+		return "A file chooser is open: type the file's absolute path and a newline (to save, with clear: true), or key escape."
+	case surface.ScriptDialog:
+		return fmt.Sprintf("A JavaScript %s dialog is open: %s. The page waits for it: key enter accepts, key escape dismisses.",
+			p.Type, w.quote(p.Message, maxDialogMessage))
+	case surface.PrintDialog:
+		return "A print dialog is open. It has no refs: key enter saves or prints, key escape closes it, and a screenshot shows its options."
+	default:
+		return "This tab has crashed; key f5 reloads it."
+	}
+}
+
+// gapNotes say what a reading lacks, and how to get it.
+func gapNotes(g surface.Gaps) (notes []string) {
+	if g.TextLimit > 0 {
+		notes = append(notes, fmt.Sprintf("Only %d characters of a long text are given; for a file, use read_file.", g.TextLimit))
+	}
+	if g.Cut {
+		notes = append(notes, "The window is too large or slow to read whole; scroll and read again for more.")
+	}
+	if g.Sheet {
+		notes = append(notes, "A spreadsheet's cells are not given; use a screenshot, or copy them and read the clipboard.")
+	}
+	if g.Frames > 0 {
+		notes = append(notes, fmt.Sprintf("%d frames could not be read; a screenshot shows them.", g.Frames))
+	}
+	if g.Guessed {
+		notes = append(notes, "The page was slow to name its elements, so some names and states are guesses; read again for exact ones.")
+	}
+	if g.PDF {
+		notes = append(notes, "(A PDF's own text is not included: use computer_observe, or in shell pdftotext from the package poppler-utils.)")
+	}
+	return notes
+}

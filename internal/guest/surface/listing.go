@@ -1,0 +1,62 @@
+package surface
+
+import (
+	"strings"
+	"unicode"
+)
+
+// MaxListed bounds the elements that one listing looks into.
+const MaxListed = 1000
+
+// Query selects elements. The zero value selects those in view.
+type Query struct {
+	Find string
+	All  bool
+}
+
+// Wide reports whether what is out of view counts.
+func (q Query) Wide() bool { return q.All || q.Find != "" }
+
+// Matches reports whether any of the texts holds what is searched for, whatever its case and spacing.
+func (q Query) Matches(texts ...string) bool {
+	if q.Find == "" {
+		return true
+	}
+	all := Tidy(strings.Join(texts, " | "))
+	return strings.Contains(strings.ToLower(all), strings.ToLower(Tidy(q.Find)))
+}
+
+// Listing is the elements that a query found.
+type Listing struct {
+	Elements []Element
+	Texts    []string // the plain text in view, a line each
+	Beyond   int      // elements left out for being out of view
+	Omitted  int      // elements left out for being too many
+	Gaps     Gaps
+	Secrets  []string // what its private fields hold, listed or not
+}
+
+// Text is what can be read in a surface.
+type Text struct {
+	Body    string
+	Gaps    Gaps
+	Secrets []string // what its private fields hold
+}
+
+// Gaps are the parts of a surface that a reading lacks.
+type Gaps struct {
+	Frames  int  // that could not be read
+	Guessed bool // some names and states are from the markup, as there was no time to ask for them
+	Cut     bool // the window was too large or slow to read whole
+	Sheet   bool // a spreadsheet's cells
+	PDF     bool // a PDF's own text
+	// TextLimit, if not zero, is the number of characters to which a long text was cut.
+	TextLimit int
+}
+
+// Tidy puts text on one line, with single spaces and none of the private characters of icon fonts.
+func Tidy(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || r < ' ' || r == '\ufffc' || r == '\u200b' || r >= '\ue000' && unicode.Is(unicode.Co, r)
+	}), " ")
+}

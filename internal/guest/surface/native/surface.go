@@ -1,0 +1,60 @@
+// Package native is the surface of an application's window. It reads that over AT-SPI, and holds the toolkits' quirks.
+package native
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/surface"
+)
+
+// Surface is a window as its application describes it.
+type Surface struct {
+	reader *Reader
+	window screen.Window
+}
+
+// Surface returns the surface of a window. It asks nothing yet.
+func (r *Reader) Surface(window screen.Window) *Surface { return &Surface{reader: r, window: window} }
+
+// About knows GTK's file chooser, which ignores Enter until it has checked the name, and then shows nothing
+// for half a second before it closes.
+func (s *Surface) About() surface.About {
+	about := surface.About{Window: s.window, Title: s.window.Title}
+	if s.window.Role == "GtkFileChooserDialog" {
+		about.Prompt.Kind = surface.FileChooser
+		about.Enter = surface.EnterHabits{Ignored: 300 * time.Millisecond, Closes: 1500 * time.Millisecond}
+	}
+	return about
+}
+
+// List returns the elements that the query selects.
+func (s *Surface) List(ctx context.Context, q surface.Query) (surface.Listing, error) {
+	w := &walker{wide: q.Wide()}
+	trees, err := s.trees(ctx, w)
+	found := list(ctx, trees, q, w)
+	found.Elements = withoutClosedOptions(found.Elements, s.reader.Windows)
+	return found, err
+}
+
+// withoutClosedOptions is for Qt 5, which calls a closed drop-down's options visible.
+func withoutClosedOptions(found []surface.Element, windows screen.WindowManager) []surface.Element {
+	open := map[string]bool{}
+	for _, e := range found {
+		if e.List != "" && !open[e.List] && e.Role.IsOption() && e.InView {
+			open[e.List] = windows.PopupAt(e.At)
+		}
+	}
+	return slices.DeleteFunc(found, func(e surface.Element) bool { return e.Role.IsOption() && e.List != "" && !open[e.List] })
+}
+
+// PlainText is Text, which has next to no markup.
+func (s *Surface) PlainText(ctx context.Context) (string, error) {
+	text, err := s.Text(ctx)
+	return text.Body, err
+}
+
+// CatchUp cannot tell: an application says at most that it has read its input, which the screen asks.
+func (*Surface) CatchUp(context.Context, time.Time) surface.Activity { return surface.Unconfirmed }

@@ -1,0 +1,128 @@
+// Package web is the surface of a browser's tab. It reads the page over DevTools.
+//
+// A snapshot of the layout says what exists and where, closed shadow roots and click handlers included. The
+// accessibility tree is then asked about only the elements that will be shown, since fetching all of it takes
+// seconds on a large page.
+package web
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/sourcegraph/conc"
+
+	"computer-mcp/internal/guest/browser"
+	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/surface"
+)
+
+// Frame is the browser's own window around a page, which DevTools does not show.
+type Frame interface {
+	// ListAroundPage returns its dialogs, menus, bubbles and find bar, its tabs if asked, and its toolbar for a wide query.
+	ListAroundPage(ctx context.Context, q surface.Query, withTabs bool) (surface.Listing, error)
+}
+
+type tabSurface struct {
+	tab     *browser.Tab
+	window  screen.Window
+	frame   Frame
+	windows screen.WindowManager
+}
+
+// New returns the surface of the tab that a window shows.
+func New(tab *browser.Tab, window screen.Window, frame Frame, windows screen.WindowManager) surface.Surface {
+	return &tabSurface{tab: tab, window: window, frame: frame, windows: windows}
+}
+
+func (s *tabSurface) About() surface.About {
+	about := surface.About{Window: s.window, Title: s.window.Title, Name: s.tab.Title, Address: s.tab.URL}
+	if s.tab.Title != "" { // the window's own title lags behind
+		about.Title = s.tab.Title + " - Chromium"
+	}
+	switch dialog := s.tab.Dialog; {
+	case dialog != nil:
+		about.Prompt = surface.Prompt{Kind: surface.ScriptDialog, Type: dialog.Type, Message: dialog.Message}
+	case s.tab.Printing:
+		about.Prompt.Kind = surface.PrintDialog
+	case s.tab.Crashed:
+		about.Prompt.Kind = surface.CrashedTab
+	}
+	return about
+}
+
+func (s *tabSurface) running() bool { return s.tab.Dialog == nil && !s.tab.Crashed }
+
+// List puts the browser's own controls first. If those cannot be read, the page's are still of use.
+func (s *tabSurface) List(ctx context.Context, q surface.Query) (surface.Listing, error) {
+	var found surface.Listing
+	var err error
+	var reading conc.WaitGroup
+	if s.running() {
+		reading.Go(func() { found, err = s.listPage(ctx, q) })
+	}
+	around, _ := s.frame.ListAroundPage(ctx, q, s.tab.Siblings > 0)
+	reading.Wait()
+
+	found.Elements = append(around.Elements, found.Elements...)
+	found.Texts = append(around.Texts, found.Texts...)
+	found.Beyond += around.Beyond
+	found.Gaps.Cut = around.Gaps.Cut
+	return found, err
+}
+
+func (s *tabSurface) listPage(ctx context.Context, q surface.Query) (surface.Listing, error) {
+	doc, err := s.read(ctx)
+	if err != nil {
+		return surface.Listing{}, err
+	}
+	return doc.list(ctx, q), context.Cause(ctx)
+}
+
+func (s *tabSurface) Text(ctx context.Context) (surface.Text, error) {
+	text := surface.Text{Gaps: surface.Gaps{PDF: strings.Contains(strings.ToLower(s.tab.URL), ".pdf")}}
+	if !s.running() {
+		return text, nil
+	}
+	doc, err := s.read(ctx)
+	if err != nil {
+		return text, err
+	}
+	text.Body, text.Secrets, text.Gaps.Frames = markdown(doc.root, s.tab.URL), secretsIn(doc.root), doc.missingFrames
+	return text, nil
+}
+
+func (s *tabSurface) PlainText(ctx context.Context) (string, error) {
+	switch {
+	case s.tab.Dialog != nil:
+		return s.tab.Dialog.Message, surface.ErrDialog
+	case s.tab.Crashed:
+		return "", surface.ErrCrashed
+	}
+	doc, err := s.read(ctx)
+	if err != nil {
+		return "", err
+	}
+	return plainText(doc.root), nil
+}
+
+// read takes a snapshot of the whole page.
+func (s *tabSurface) read(ctx context.Context) (*document, error) {
+	p, err := openPage(ctx, s.tab, s.window.Bounds)
+	if err != nil {
+		return nil, asFault(err)
+	}
+	doc, err := p.capture(ctx)
+	return doc, asFault(err)
+}
+
+func asFault(err error) error {
+	switch {
+	case errors.Is(err, browser.ErrNavigated):
+		return surface.ErrNavigated
+	case errors.Is(err, cdp.ErrTooLarge):
+		return surface.ErrTooLarge
+	}
+	return err
+}
