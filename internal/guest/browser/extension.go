@@ -52,15 +52,15 @@ func isOurWorker(info targetInfo) bool {
 func (b *Browser) listen(worker *target) {
 	ctx, cancel := context.WithTimeout(context.Background(), launchLimit)
 	defer cancel()
-	b.conn().Send(worker.session, "Runtime.runIfWaitingForDebugger", nil)
-	b.conn().Send(worker.session, "Runtime.enable", nil)
+	b.conn.Send(worker.session, "Runtime.runIfWaitingForDebugger", nil)
+	b.conn.Send(worker.session, "Runtime.enable", nil)
 	// The worker's script has run once it has listeners, and the rules are in force once they are listed.
 	const check = `globalThis.cookieChanged && globalThis.chrome?.cookies?.onChanged.hasListeners() &&
 	  chrome.declarativeNetRequest.getEnabledRulesets().then(() => true)`
 	for ready := false; !ready; time.Sleep(5 * time.Millisecond) {
 		var reply scriptReply
-		b.conn().Send(worker.session, "Runtime.addBinding", cdp.Params{"name": "cookieChanged"})
-		if b.conn().Call(ctx, worker.session, "Runtime.evaluate", cdp.Params{"expression": check, "awaitPromise": true}, &reply) != nil {
+		b.conn.Send(worker.session, "Runtime.addBinding", cdp.Params{"name": "cookieChanged"})
+		if b.conn.Call(ctx, worker.session, "Runtime.evaluate", cdp.Params{"expression": check, "awaitPromise": true}, &reply) != nil {
 			return
 		}
 		_ = reply.into(&ready)
@@ -91,13 +91,13 @@ func (b *Browser) announce(event cdp.Event) {
 // Cookies returns all the browser's cookies.
 func (b *Browser) Cookies(ctx context.Context) ([]logins.Cookie, error) {
 	var reply struct{ Cookies []logins.Cookie }
-	err := b.conn().Call(ctx, "", "Storage.getCookies", nil, &reply)
+	err := b.conn.Call(ctx, "", "Storage.getCookies", nil, &reply)
 	return reply.Cookies, err
 }
 
 // SetCookies sets cookies, and deletes those that have expired.
 func (b *Browser) SetCookies(ctx context.Context, cookies []logins.Cookie) error {
-	err := b.conn().Call(ctx, "", "Storage.setCookies", cdp.Params{"cookies": cookies}, nil)
+	err := b.conn.Call(ctx, "", "Storage.setCookies", cdp.Params{"cookies": cookies}, nil)
 	if _, refused := errors.AsType[*cdp.Error](err); refused {
 		return fmt.Errorf("%w: %w", logins.ErrRefused, err)
 	}

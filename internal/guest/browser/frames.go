@@ -101,7 +101,7 @@ func (f *Frame) script(ctx context.Context, method string, params cdp.Params, re
 
 // Send issues a command and does not wait for its answer.
 func (f *Frame) Send(method string, params cdp.Params) {
-	f.Tab.browser.conn().Send(f.target.session, method, params)
+	f.Tab.browser.conn.Send(f.target.session, method, params)
 }
 
 // InFront reports whether the tab is now the one that its window shows.

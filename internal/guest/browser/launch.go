@@ -124,8 +124,8 @@ func launch(ctx context.Context, c Config, network *network, news *news) (*Brows
 	ctx, cancel := context.WithTimeoutCause(ctx, launchLimit, fmt.Errorf("nothing on DevTools port %d after 30 s", port))
 	defer cancel()
 	select {
-	case b.address = <-output.address:
-		err = b.setUp(ctx)
+	case address := <-output.address:
+		err = b.setUp(ctx, address)
 	case <-process.Done():
 		err = fmt.Errorf("exit code %d", process.ExitCode())
 	case <-ctx.Done():
@@ -139,24 +139,24 @@ func launch(ctx context.Context, c Config, network *network, news *news) (*Brows
 }
 
 // setUp returns when the browser has its logins and blocks ads, so that its first request is like any other.
-func (b *Browser) setUp(ctx context.Context) error {
+func (b *Browser) setUp(ctx context.Context, address string) error {
 	extension, ready := context.WithTimeout(ctx, extensionLimit)
 	defer ready()
 	b.extensionReady = ready
-	if err := b.connect(ctx); err != nil {
+	if err := b.connect(ctx, address); err != nil {
 		return err
 	}
 	var err error
 	if b.member != nil {
 		err = b.member.Join(ctx)
 	}
-	crash.Go(b.stayConnected)
+	crash.Go(b.closeWhenGone)
 	if err != nil {
 		return err
 	}
 	select {
 	case <-extension.Done():
-	case <-b.conn().Done():
+	case <-b.conn.Done():
 		return cdp.ErrClosed
 	}
 	if errors.Is(extension.Err(), context.DeadlineExceeded) {

@@ -31,7 +31,7 @@ func (t *Tab) call(ctx context.Context, to *target, method string, params cdp.Pa
 		case <-ctx.Done():
 		}
 	})
-	return b.conn().Call(ctx, to.session, method, params, result)
+	return b.conn.Call(ctx, to.session, method, params, result)
 }
 
 type scriptReply struct {

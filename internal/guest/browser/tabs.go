@@ -17,7 +17,7 @@ type Tab struct {
 	Active     bool // in its window
 	Dialog     *Dialog
 	Crashed    bool
-	// Front sets these: how many other tabs there are, and whether the print dialog is among them.
+	// TabIn sets these: how many other tabs there are, and whether the print dialog is over this one.
 	Siblings int
 	Printing bool
 
@@ -27,13 +27,23 @@ type Tab struct {
 }
 
 func (b *Browser) open(ctx context.Context, url string) error {
-	return b.conn().Call(ctx, "", "Target.createTarget", cdp.Params{"url": url}, nil)
+	return b.conn.Call(ctx, "", "Target.createTarget", cdp.Params{"url": url}, nil)
 }
 
-// tabs lists the tabs. The browser's main process answers this, so a hung page does not delay it.
+// printDialog is the address of a print dialog, which DevTools lists as a tab with the title of the one that it prints.
+const printDialog = "chrome://print/"
+
+func isPrintDialog(t *Tab) bool { return t.URL == printDialog && !t.Active }
+
 func (b *Browser) tabs(ctx context.Context) ([]*Tab, error) {
+	all, err := b.tabsAndDialogs(ctx)
+	return slices.DeleteFunc(all, isPrintDialog), err
+}
+
+// tabsAndDialogs is answered by the browser's main process, so a hung page does not delay it.
+func (b *Browser) tabsAndDialogs(ctx context.Context) ([]*Tab, error) {
 	var reply struct{ TargetInfos []targetInfo }
-	if err := b.conn().Call(ctx, "", "Target.getTargets", cdp.Params{"filter": onlyTabs}, &reply); err != nil {
+	if err := b.conn.Call(ctx, "", "Target.getTargets", cdp.Params{"filter": onlyTabs}, &reply); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(reply.TargetInfos, func(a, b targetInfo) int { return a.Tab.Index - b.Tab.Index })
@@ -54,7 +64,7 @@ func (b *Browser) tabs(ctx context.Context) ([]*Tab, error) {
 
 // front returns the tab that a window shows.
 func (b *Browser) front(ctx context.Context, window screen.Window) (*Tab, error) {
-	all, err := b.tabs(ctx)
+	all, err := b.tabsAndDialogs(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -63,9 +73,24 @@ func (b *Browser) front(ctx context.Context, window screen.Window) (*Tab, error)
 		return nil, errors.New("the browser has no tab")
 	}
 	tab := nearest(ctx, active, window)
-	tab.Siblings = len(all) - 1
-	tab.Printing = slices.ContainsFunc(all, func(t *Tab) bool { return t.URL == "chrome://print/" })
+	for _, other := range all {
+		if isPrintDialog(other) {
+			tab.Printing = tab.Printing || other.showsInFront(ctx, len(active))
+		} else if other != tab {
+			tab.Siblings++
+		}
+	}
 	return tab, nil
+}
+
+// showsInFront reports whether a dialog is over the tab in front. It hides while its own tab does, and among
+// several windows only the one in front can give it the keyboard.
+func (t *Tab) showsInFront(ctx context.Context, windows int) bool {
+	var state struct{ Visible, Focused bool }
+	if top, err := t.Frames(); err == nil {
+		_ = top.Evaluate(ctx, "({visible: !document.hidden, focused: document.hasFocus()})", &state)
+	}
+	return state.Visible && (windows == 1 || state.Focused)
 }
 
 // nearest returns the tab whose window is closest in place, then in title. Nothing links a DevTools window to an X window.
@@ -85,7 +110,7 @@ func nearest(ctx context.Context, tabs []*Tab, window screen.Window) *Tab {
 
 // activate makes the tab the one that its window shows.
 func (t *Tab) activate(ctx context.Context) error {
-	return t.browser.conn().Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.id}, nil)
+	return t.browser.conn.Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.id}, nil)
 }
 
 // Window returns where the tab's window is on the screen.
@@ -93,7 +118,7 @@ func (t *Tab) Window(ctx context.Context) (image.Rectangle, error) {
 	var window struct {
 		Bounds struct{ Left, Top, Width, Height int }
 	}
-	err := t.browser.conn().Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.id}, &window)
+	err := t.browser.conn.Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.id}, &window)
 	w := window.Bounds
 	return image.Rect(w.Left, w.Top, w.Left+w.Width, w.Top+w.Height), err
 }

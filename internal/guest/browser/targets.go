@@ -94,9 +94,8 @@ func (b *Browser) handle(event cdp.Event) {
 
 func (b *Browser) attached(parent *target, event cdp.Event) {
 	params := decode[struct {
-		SessionID          string
-		WaitingForDebugger bool
-		TargetInfo         targetInfo
+		SessionID  string
+		TargetInfo targetInfo
 	}](event)
 	t := &target{
 		id: params.TargetInfo.ID, kind: params.TargetInfo.Type, session: params.SessionID, parent: parent,
@@ -111,17 +110,17 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 		b.news.add(surface.Event{Kind: surface.TabOpened})
 	}
 	if t.kind != "tab" && t.kind != "page" && t.kind != "iframe" {
-		b.conn().Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
-		b.conn().Send(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": t.session})
+		b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
+		b.conn.Send(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": t.session})
 		return
 	}
 	b.targets[t.session] = t
 	if t.kind != "tab" {
-		b.conn().Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
-		b.conn().Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 16 << 10})
+		b.conn.Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
+		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 16 << 10})
 	}
-	b.conn().Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
-	b.conn().Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
+	b.conn.Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
+	b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
 }
 
 func (b *Browser) detached(t *target) {
