@@ -2,7 +2,7 @@
 BINARY := bin/computer-mcp
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e soak soak-short fuzz bench clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race apidiff soak soak-short fuzz bench clean
 .NOTPARALLEL:
 
 build:
@@ -37,6 +37,12 @@ unit: image
 
 e2e: image
 	$(WITH_ENGINE) scripts/with-engines.sh go test -count=1 -timeout 30m ./e2e/...
+
+e2e-race: image
+	$(WITH_ENGINE) scripts/with-engines.sh scripts/with-race.sh scripts/e2e-race.sh $(BINARY)
+
+apidiff:
+	scripts/apidiff.sh
 
 soak: image
 	$(WITH_ENGINE) go run ./soak $(SOAK)

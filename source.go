@@ -16,7 +16,7 @@ import (
 var source embed.FS
 
 // BuildContext returns a tar archive of the Dockerfile and all that it copies. The same source gives the
-// same bytes, whatever its tests.
+// same bytes, whatever its tests and their fakes.
 func BuildContext() ([]byte, error) {
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
@@ -24,7 +24,7 @@ func BuildContext() ([]byte, error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && entry.Name() == "testdata":
+		case entry.IsDir() && (entry.Name() == "testdata" || strings.HasSuffix(entry.Name(), "test")):
 			return fs.SkipDir
 		case entry.IsDir() || strings.HasSuffix(path, "_test.go"):
 			return nil

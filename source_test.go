@@ -3,7 +3,10 @@ package computermcp
 import (
 	"archive/tar"
 	"bytes"
+	"crypto/sha256"
 	"errors"
+	"flag"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -12,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/version"
 )
 
@@ -54,7 +58,7 @@ func TestContextHoldsAllThatTheDaemonIsBuiltFrom(t *testing.T) {
 
 func TestContextLeavesOutTests(t *testing.T) {
 	for path := range contextFiles(t) {
-		if strings.HasSuffix(path, "_test.go") || strings.Contains(path, "/testdata/") {
+		if strings.HasSuffix(path, "_test.go") || strings.Contains(path, "/testdata/") || strings.Contains(path, "test/") {
 			t.Errorf("%s would make a change to a test rebuild the image", path)
 		}
 	}
@@ -64,6 +68,43 @@ func TestImageCarriesTheVersion(t *testing.T) {
 	for _, line := range []string{"ARG VERSION=" + version.Version, "LABEL computer-mcp.version=$VERSION", "LABEL computer-mcp.stage=$VERSION"} {
 		if !strings.Contains(contextFiles(t)["image/Dockerfile"], line+"\n") {
 			t.Errorf("image/Dockerfile lacks %s", line)
+		}
+	}
+}
+
+var update = flag.Bool("update", false, "record the image's content under a version that has risen")
+
+const ledger = "testdata/image-versions.txt"
+
+// The version orders images, so two contents under one version would let older code replace newer.
+func TestTheVersionRisesWithTheImagesContent(t *testing.T) {
+	archive, err := BuildContext()
+	text, readErr := os.ReadFile(ledger)
+	if err := errors.Join(err, readErr); err != nil {
+		t.Fatal(err)
+	}
+	current := fmt.Sprintf("%s %x\n", version.Version, sha256.Sum256(archive))
+	lines := slices.Collect(strings.Lines(string(text)))
+	recorded := lines[len(lines)-1] == current
+	if !recorded {
+		lines = append(lines, current)
+	}
+	var before backend.Age
+	for i, line := range lines {
+		age := backend.Age{Version: strings.Fields(line)[0]}
+		if i > 0 && !age.After(before) {
+			t.Fatalf("the image's content has changed since version %s; raise the version in internal/version and image/Dockerfile, "+
+				"then run `go test . -update`", before.Version)
+		}
+		before = age
+	}
+	switch {
+	case recorded:
+	case !*update:
+		t.Fatalf("version %s is not in %s; run `go test . -update`", version.Version, ledger)
+	default:
+		if err := os.WriteFile(ledger, []byte(strings.Join(lines, "")), 0o644); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

@@ -130,3 +130,42 @@ func TestDevToolsExamplesWorkAndBridgesDoNotCross(t *testing.T) {
 	brief.Shell(`devtools evaluate_script '{"function":"() => new Promise(done => setTimeout(done, 3000))"}' && pgrep -f 'chrome-devtools-mc[p]'`)
 	brief.Await("! pgrep -f 'chrome-devtools-mc[p]'")
 }
+
+func TestTheBrowserTakesAnotherPortIfItsOwnIsHeld(t *testing.T) {
+	s := newSession(t)
+	s.Observe()
+	const usual = "$((9221 + ${DISPLAY#:}))"
+	s.Shell("python3 -m http.server --bind 127.0.0.1 " + usual + " >/dev/null 2>&1 &")
+	s.Await("curl -s 127.0.0.1:" + usual)
+	reply := s.Open("green.html").Contains("holds this screen's DevTools port")
+	wantTitle(t, reply, "done")
+	port := regexp.MustCompile(`uses port (\d+)`).FindStringSubmatch(reply.Text())[1]
+	s.Shell("curl -s 127.0.0.1:" + port + "/json | grep green.html")
+	s.MustCall("start_chrome_devtools", nil).Contains("127.0.0.1:" + port)
+	s.Shell("devtools list_pages | grep green.html")
+}
+
+func TestAPageTooLargeToReadLeavesTheBrowser(t *testing.T) {
+	s := newSession(t)
+	s.Open("form.html")
+	s.Open("heavy.html")
+	awaitTitle(t, s, "heavy")
+	s.MustFail("computer_read", nil, "too large")
+	s.Act(key("ctrl+w"))
+	harness.Eventually(t, "the other tab to be read", func() bool { return strings.Contains(s.Call("computer_read", nil).Text(), "form.html") })
+}
+
+func TestOnlyTheTabThatPrintsHasThePrintNote(t *testing.T) {
+	s := newSession(t)
+	awaitNote := func() {
+		harness.Eventually(t, "the note", func() bool { return strings.Contains(s.Observe().Text(), "print dialog") })
+	}
+	s.Open("green.html")
+	s.Act(key("ctrl+p"))
+	awaitNote()
+	lacks(t, s.Open("green.html").Text()+s.MustCall("computer_read", args{"what": "windows"}).Text(), "print")
+	s.Act(key("ctrl+1"))
+	awaitNote()
+	s.Act(key("ctrl+n"), waitFor("tab"))
+	lacks(t, s.Observe().Text(), "print")
+}

@@ -276,3 +276,33 @@ func TestHugeAndHungThingsGiveBoundedReplies(t *testing.T) {
 	b.do(args{"kind": "wait_for", "text": "Mute"})
 	b.read(nil).Contains("does not offer", "computer_observe")
 }
+
+func TestACardsDetailsStayOutOfTheTimeline(t *testing.T) {
+	b := newBlind(t)
+	b.open("checkout.html").Contains(`value="908172"`)
+	b.do(b.on("type", `textbox "Card"`, "text", "4929123456789012\t7391")).Contains(`value="4929 1234 5678 9012"`, `value="7391"`)
+	b.read(nil)
+	b.read(args{"what": "text"}).Contains("4929 1234 5678 9012", "7391")
+	b.read(args{"find": "4929 1234 5678 9012"}).Contains(`textbox "Card"`)
+	b.do(b.on("click", `button "Pay"`)).Contains("Paid with 4929-1234-5678-9012")
+
+	timeline := "~/.computer-mcp/timeline/" + b.ID
+	b.Await("grep -rq 'Paid wit[h]' " + timeline)
+	recorded := computer.Exec(t, "head -qn1 "+timeline+"/*.call | jq -r '.summary, .arguments, .result'")
+	lacks(t, recorded, "4929", "5678", "7391", "908172")
+	wantText(t, recorded, `value="teapot"`, `value="[19 characters]"`)
+}
+
+func TestNoRefOutlastsItsScreen(t *testing.T) {
+	b := newBlind(t)
+	editor := args{"kind": "focus", "application": "editor"}
+	b.do(editor)
+	old := b.on("click", `menu "File"`)
+	b.Shell(`kill -9 $(pgrep -f "^Xtigervnc $DISPLAY ")`)
+	b.Await(`! pgrep -f "^Xtigervnc $DISPLAY "`)
+	b.do(editor).Contains("reopened")
+	b.MustFail("computer_act", actions(old), "is gone")
+	if again := b.on("click", `menu "File"`); again["ref"] == old["ref"] {
+		t.Errorf("%s was given out again", old["ref"])
+	}
+}

@@ -123,3 +123,30 @@ func TestFutileRepeatIsRefused(t *testing.T) {
 		s.Act(args{"kind": "scroll", "direction": "down", "amount": 1}).Picture()
 	}
 }
+
+// wantClearedLine checks that a terminal runs only the new line, wherever its cursor was in the old one.
+func wantClearedLine(t *testing.T, s *harness.Session, clearing args) {
+	t.Helper()
+	dir := s.Shell("mktemp -d")
+	s.Act(typing("cd " + dir + "; touch ready\n"))
+	s.Await("test -e " + dir + "/ready")
+	s.Act(typing("echo pending"), key("left"), key("left"))
+	clearing["clear"], clearing["text"] = true, "touch x\n"
+	s.Act(clearing, typing("touch done\n"))
+	s.Await("test -e " + dir + "/done")
+	equal(t, "files", s.Shell("ls "+dir), "done\nready\nx")
+}
+
+func TestClearEmptiesATerminalsLine(t *testing.T) {
+	b := newBlind(t)
+	b.do(args{"kind": "focus", "application": "terminal"}, waitFor("$"))
+	wantClearedLine(t, b.Session, args{"kind": "type"})
+	wantClearedLine(t, b.Session, b.on("type", `terminal "Terminal"`))
+
+	b.Shell("NO_AT_BRIDGE=1 lxterminal --no-remote -t Mute &")
+	b.Act(waitFor("Mute"))
+	wantClearedLine(t, b.Session, args{"kind": "type"})
+
+	b.Open("terminal.html")
+	wantTitle(t, b.Act(typing("pending"), args{"kind": "type", "clear": true, "text": "new\n"}), "new")
+}

@@ -82,13 +82,34 @@ func TestAnUnusedComputerStopsItself(t *testing.T) {
 	leave()
 	harness.Eventually(t, "the stop", func() bool { return !running(t, fresh) })
 	equal(t, "exit code", harness.Docker(t, "inspect", "--format", "{{.State.ExitCode}}", fresh.Name), "0")
+}
 
-	// Starts before, during and after the stop, which comes 1 to 1.5 s after a session's end.
-	for delay := 900 * time.Millisecond; delay < 1700*time.Millisecond; delay += 150 * time.Millisecond {
-		s = own.NewSession(t)
-		s.Shell("true")
-		s.MustCall("end_session", nil)
-		time.Sleep(delay)
+func TestAStartThatMeetsTheIdleStopStartsTheComputerAgain(t *testing.T) {
+	t.Parallel()
+	fresh := product.NewComputer(t)
+	first := fresh.NewServer(t, "STOP_AFTER=1s")
+	first.NewSession(t)
+	startedAt := func() string { return harness.Docker(t, "inspect", "--format", "{{.State.StartedAt}}", fresh.Name) }
+	runs := func(command string) bool {
+		return fresh.Exec(t, "pgrep -cxf '[a-z/]*computerd "+command+"' || true") != "0"
+	}
+	before := startedAt()
+
+	// With its init frozen, the container still counts as running when the daemon has stopped.
+	harness.Docker(t, "kill", "--signal", "STOP", fresh.Name)
+	succeed(t, first.Client.Close())
+	harness.Eventually(t, "the idle stop", func() bool { return !runs("(serve|relay)") })
+	second, started := fresh.NewServer(t), make(chan string, 1)
+	go func() {
+		reply, err := second.Try(t.Context(), "start_computer", args{"title": "Late"})
+		started <- fmt.Sprint(reply.Text(), err)
+	}()
+	harness.Eventually(t, "the start to dial the daemon that has gone", func() bool { return runs("relay") })
+	harness.Docker(t, "kill", "--signal", "CONT", fresh.Name)
+
+	wantText(t, <-started, "session: ")
+	if startedAt() == before {
+		t.Error("the computer did not stop")
 	}
 }
 

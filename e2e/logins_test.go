@@ -104,6 +104,14 @@ func TestLoginsBookmarksAndPreferencesLast(t *testing.T) {
 	equal(t, "bookmarks", evaluate(second, `chrome.bookmarks.search({}).then(all => all.map(b => b.url).join())`), onSite("kept", "cookies"))
 
 	second.MustCall("end_session", nil)
+	own.Exec(t, "sudo chown root ~/.computer-mcp/logins.json")
+	harness.Docker(t, "kill", own.Name)
+	s = restart()
+	refusal := s.MustFail("open_path", args{"path": onSite("kept", "cookies")}, "logins.json", "permission denied").Text()
+	s.Shell(strings.Split(refusal, "`")[1]) // the fix that it names
+	wantTitle(t, visit(s, "kept", "cookies"), "[login=1]")
+
+	s.MustCall("end_session", nil)
 	own.Exec(t, "truncate -s 30 ~/.computer-mcp/logins.json")
 	harness.Docker(t, "kill", own.Name)
 	s = restart()

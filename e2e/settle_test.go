@@ -67,9 +67,13 @@ func TestEndlessChangeIsReported(t *testing.T) {
 
 func TestSettleMSDoesNotWaitForTheResult(t *testing.T) {
 	s := newSession(t)
-	s.Open("settle.html?case=navigation")
-	wantTitle(t, s.MustCall("computer_act", args{"actions": []args{click(300, 160)}, "settle_ms": 0}), "settle")
-	reply := s.MustCall("computer_act", args{"actions": []args{{"kind": "wait", "ms": 0}}, "observe": false})
+	s.Open("settle.html?case=never")
+	// A wait for this result could only end at the limit, and would say so.
+	s.Act(click(300, 160)).Contains("still changing")
+	reply := s.MustCall("computer_act", args{"actions": []args{click(300, 160)}, "settle_ms": 0})
+	lacks(t, reply.Text(), "still changing")
+	wantTitle(t, reply, "settle")
+	reply = s.MustCall("computer_act", args{"actions": []args{{"kind": "wait", "ms": 0}}, "observe": false})
 	equal(t, "reply", reply.Text(), "Ran 1 actions.")
 	equal(t, "image bytes", len(reply.Image), 0)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/des"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
 	"image/jpeg"
@@ -31,9 +32,29 @@ func viewerHost(t *testing.T, link string) string {
 	return address.Host
 }
 
+// wireLimit is how long a test may wait on one connection.
+const wireLimit = 3 * time.Minute
+
+func limited(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), wireLimit)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+// wantClosed reads until the other side ends the connection.
+func wantClosed(t *testing.T, conn net.Conn) (rest []byte) {
+	t.Helper()
+	succeed(t, conn.SetReadDeadline(time.Now().Add(time.Minute)))
+	rest, err := io.ReadAll(conn)
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) || os.IsTimeout(err) {
+		t.Fatalf("the connection stayed open: %v", err)
+	}
+	return rest
+}
+
 func dialViewer(t *testing.T, link, path, protocol string) *websocket.Conn {
 	t.Helper()
-	socket, _, err := websocket.Dial(t.Context(), "ws://"+viewerHost(t, link)+path, //nolint:bodyclose // the library does
+	socket, _, err := websocket.Dial(limited(t), "ws://"+viewerHost(t, link)+path, //nolint:bodyclose // the library does
 		&websocket.DialOptions{Subprotocols: []string{protocol, "key." + viewerKey(link)}})
 	if err != nil {
 		t.Fatalf("%s: %v", path, err)
@@ -58,13 +79,13 @@ type shownSession struct {
 func newWirePage(t *testing.T, link string) wirePage {
 	p := wirePage{t: t, link: link, live: dialViewer(t, link, "/api/live", "live")}
 	var first struct{ Hello struct{ Page string } }
-	equal(t, "hello", wsjson.Read(t.Context(), p.live, &first), nil)
+	equal(t, "hello", wsjson.Read(limited(t), p.live, &first), nil)
 	p.id = first.Hello.Page
 	return p
 }
 
 func (p wirePage) send(command args) {
-	equal(p.t, "sending", wsjson.Write(p.t.Context(), p.live, command), nil)
+	equal(p.t, "sending", wsjson.Write(limited(p.t), p.live, command), nil)
 }
 
 // await reads updates until a session matches, and returns it.
@@ -86,7 +107,7 @@ func (p wirePage) await(match func(shownSession) bool) shownSession {
 }
 
 func (p wirePage) openScreen(number int) (net.Conn, image.Point) {
-	conn := websocket.NetConn(p.t.Context(), dialViewer(p.t, p.link, fmt.Sprintf("/vnc/%d?page=%s", number, p.id), "rfb"), websocket.MessageBinary)
+	conn := websocket.NetConn(limited(p.t), dialViewer(p.t, p.link, fmt.Sprintf("/vnc/%d?page=%s", number, p.id), "rfb"), websocket.MessageBinary)
 	equal(p.t, "handshake", rfb.Join(conn), nil)
 	return conn, serverInit(p.t, conn)
 }
@@ -176,15 +197,13 @@ func TestBadMessagesCloseOnlyTheirConnection(t *testing.T) {
 	bystander, number := newWirePage(t, agent.Viewer), slot(agent)
 	for _, message := range []string{"{", `{"type":"watch","screen":99}`, `"` + strings.Repeat("x", 3<<20) + `"`} {
 		p := newWirePage(t, agent.Viewer)
-		_ = p.live.Write(t.Context(), websocket.MessageText, []byte(message))
-		for err := error(nil); err == nil; {
-			_, _, err = p.live.Read(t.Context())
-		}
+		_ = p.live.Write(limited(t), websocket.MessageText, []byte(message))
+		wantClosed(t, websocket.NetConn(t.Context(), p.live, websocket.MessageText))
 	}
 	for _, message := range []string{"\x99", "\x06\x00\x00\x00\x7f\xff\xff\xff"} {
 		conn, _ := bystander.openScreen(number)
 		write(t, conn, message)
-		_, _ = io.Copy(io.Discard, conn)
+		wantClosed(t, conn)
 	}
 	bystander.send(args{"type": "watch", "screen": number})
 	bystander.await(func(s shownSession) bool { return s.ID == agent.ID && s.Viewers == 1 })
@@ -193,7 +212,7 @@ func TestBadMessagesCloseOnlyTheirConnection(t *testing.T) {
 func TestViewerRoutesNeedTheKey(t *testing.T) {
 	agent := newSession(t)
 	status := func(method, path string, headers ...string) int {
-		request, _ := http.NewRequestWithContext(t.Context(), method, "http://"+viewerHost(t, agent.Viewer)+path, nil)
+		request, _ := http.NewRequestWithContext(limited(t), method, "http://"+viewerHost(t, agent.Viewer)+path, nil)
 		for i := 0; i < len(headers); i += 2 {
 			request.Header.Set(headers[i], headers[i+1])
 		}
@@ -242,7 +261,7 @@ func snapshot(t *testing.T, port int, password string) (image.Image, error) {
 	cipher, _ := des.NewCipher([]byte("\xe8\x4a\xd6\x60\xc4\x72\x1a\xe0")) // the fixed key of VNC's password files
 	cipher.Encrypt(stored, []byte(password[:8]))
 	equal(t, "writing the password", os.WriteFile(dir+"/password", stored, 0o600), nil)
-	cmd := exec.Command("vncsnapshot", "-passwd", dir+"/password", "-encodings", "hextile", fmt.Sprint("127.0.0.1::", port), dir+"/screen.jpg")
+	cmd := exec.CommandContext(limited(t), "vncsnapshot", "-passwd", dir+"/password", "-encodings", "hextile", fmt.Sprint("127.0.0.1::", port), dir+"/screen.jpg")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("%w: %s", err, out)
 	}
@@ -273,11 +292,12 @@ func TestNativeVNC(t *testing.T) {
 	}
 	dial := func(port int) net.Conn {
 		conn, err := net.Dial("tcp", fmt.Sprint("127.0.0.1:", port))
-		equal(t, "dialling", err, nil)
+		succeed(t, err)
+		succeed(t, conn.SetDeadline(time.Now().Add(wireLimit)))
 		t.Cleanup(func() { _ = conn.Close() })
 		return conn
 	}
-	greeting, _ := io.ReadAll(dial(vncPort(t, agent, 16)))
+	greeting := wantClosed(t, dial(vncPort(t, agent, 16)))
 	equal(t, "a port with no screen", string(greeting), "")
 
 	agent.Observe()

@@ -8,6 +8,7 @@ cd "$(dirname "$0")/.."
 golangci_version=2.12.2
 
 lint_go() {
+  go mod tidy -diff
   # The linter can only read code for a Go as old as the one that built it.
   local home
   home=${XDG_CACHE_HOME:-$HOME/.cache}/computer-mcp/golangci-lint-$golangci_version-$(go_version)

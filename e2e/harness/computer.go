@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"fmt"
@@ -55,11 +56,23 @@ func (p *Product) NewComputer(t T) *Computer {
 	c := &Computer{Name: "computer-mcp-test-" + strings.ToLower(rand.Text()[:10]), PortBase: freePorts(t), product: p}
 	cleanUpWith(t, `docker rm -f "$1"; docker network rm "$1"; docker volume rm "$1-home"
 		test -z "$(docker ps -aqf "name=$1"; docker network ls -qf "name=$1"; docker volume ls -qf "name=$1")"`, c.Name)
+	t.Cleanup(func() { c.checkLog(t) })
 	return c
 }
 
+// checkLog fails on what the daemon survives but must not do: a panic or, if it was built to notice them, a data race.
+func (c *Computer) checkLog(t T) {
+	t.Helper()
+	log, _ := exec.Command("docker", "logs", c.Name).CombinedOutput() // the test may have removed it
+	for _, sign := range []string{"DATA RACE", "panic"} {
+		if at := bytes.Index(log, []byte(sign)); at >= 0 {
+			t.Fatalf("the computer's log has: %.8000s", log[at:])
+		}
+	}
+}
+
 // Command prepares the binary for this computer. Each setting reads like "SCREEN_SIZE=800x600". Of the
-// caller's own settings, only those that choose the image pass through.
+// caller's own settings, only the base images pass through. E2E_IMAGE names an image to test in place of the checkout's.
 func (c *Computer) Command(settings []string, args ...string) *exec.Cmd {
 	const prefix = "COMPUTER_MCP_"
 	cmd := exec.Command(c.product.Binary, args...)
@@ -68,7 +81,8 @@ func (c *Computer) Command(settings []string, args ...string) *exec.Cmd {
 		name, _, _ := strings.Cut(variable, "=")
 		return strings.HasPrefix(name, prefix) && !strings.HasSuffix(name, "_IMAGE")
 	})
-	for _, setting := range append([]string{"NAME=" + c.Name, "PORT_BASE=" + strconv.Itoa(c.PortBase), "OPEN=none"}, settings...) {
+	own := []string{"NAME=" + c.Name, "PORT_BASE=" + strconv.Itoa(c.PortBase), "OPEN=none", "IMAGE=" + os.Getenv("E2E_IMAGE")}
+	for _, setting := range append(own, settings...) {
 		cmd.Env = append(cmd.Env, prefix+setting)
 	}
 	cmd.Env = append(cmd.Env, c.Env...)

@@ -1,8 +1,6 @@
 package reply
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,59 +11,85 @@ const (
 	// distinctive is the length from which a secret is unlikely to occur by chance. A shorter one, such as a
 	// card's security code, is hidden only as a whole word, and only in the reply that came across it.
 	distinctive = 6
-	maxSecret   = 200 // characters of one that are looked for
 	maxSecrets  = 64
+	// maxGap is how many other characters may stand between two of a secret's, since pages group a number as they like.
+	maxGap = 3
 )
 
-// separators may stand between a secret's characters, since pages group a number as they like.
-const separators = `(?:[^\pL\pN]|%20){0,3}`
+// secrets finds known values in text, whatever their spacing and case. Each is its letters and digits, in lower case.
+type secrets [][]rune
 
-// secrets finds known values in text, however they are spaced. The zero value knows none.
-type secrets struct {
-	values  []string // only their letters and digits; the latest last
-	pattern *regexp.Regexp
-}
-
-// with returns the secrets and the values that have at least that many letters and digits.
+// with returns the secrets and the values that have at least that many letters and digits. The oldest go first.
 func (s secrets) with(values []string, least int) secrets {
-	all, grew := slices.Clone(s.values), false
+	all := slices.Clone(s)
 	for _, value := range values {
-		core := []rune(strings.Map(keepAlphanumeric, value))
-		value = string(core[:min(len(core), maxSecret)])
-		if len(core) >= least && !slices.Contains(all, value) {
-			all, grew = append(all, value), true
+		core := slices.DeleteFunc([]rune(strings.ToLower(cut(value, maxLine))), func(r rune) bool { return !isAlphanumeric(r) })
+		if len(core) >= least && !slices.ContainsFunc(all, func(known []rune) bool { return slices.Equal(known, core) }) {
+			all = append(all, core)
 		}
 	}
-	if !grew {
-		return s
-	}
-	all = all[max(0, len(all)-maxSecrets):]
-	var patterns []string
-	for _, value := range slices.SortedFunc(slices.Values(all), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		patterns = append(patterns, patternFor(value))
-	}
-	return secrets{values: all, pattern: regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))}
+	return all[max(0, len(all)-maxSecrets):]
 }
 
-func keepAlphanumeric(r rune) rune {
-	if unicode.IsLetter(r) || unicode.IsNumber(r) {
-		return r
-	}
-	return -1
-}
-
-func patternFor(value string) string {
-	pattern := strings.Join(strings.Split(value, ""), separators)
-	isASCII := utf8.RuneCountInString(value) == len(value) // \b knows only such words
-	if isASCII && len(value) < distinctive {
-		return `\b` + pattern + `\b`
-	}
-	return pattern
-}
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func (s secrets) hide(text string) string {
-	if s.pattern == nil {
+	if len(s) == 0 {
 		return text
 	}
-	return s.pattern.ReplaceAllStringFunc(text, mask)
+	var hidden strings.Builder
+	for inWord := false; text != ""; {
+		r, size := utf8.DecodeRuneInString(text)
+		if length := s.longestAt(text, inWord); length > 0 {
+			size = length
+			hidden.WriteString(mask(text[:size]))
+		} else {
+			hidden.WriteString(text[:size])
+		}
+		inWord, text = isAlphanumeric(r), text[size:]
+	}
+	return hidden.String()
+}
+
+// longestAt returns the length in bytes of the longest secret that text begins with.
+func (s secrets) longestAt(text string, inWord bool) (longest int) {
+	for _, secret := range s {
+		length := lengthOf(secret, text)
+		next, _ := utf8.DecodeRuneInString(text[length:])
+		if len(secret) >= distinctive || !inWord && !isAlphanumeric(next) {
+			longest = max(longest, length)
+		}
+	}
+	return longest
+}
+
+// lengthOf returns how many bytes at the start of text spell the secret, or zero.
+func lengthOf(secret []rune, text string) int {
+	rest := text
+	for i, wanted := range secret {
+		if i > 0 {
+			rest = skipGap(rest)
+		}
+		r, size := utf8.DecodeRuneInString(rest)
+		if unicode.ToLower(r) != wanted {
+			return 0
+		}
+		rest = rest[size:]
+	}
+	return len(text) - len(rest)
+}
+
+// skipGap also knows the space of a web address.
+func skipGap(text string) string {
+	for range maxGap {
+		r, size := utf8.DecodeRuneInString(text)
+		if isAlphanumeric(r) {
+			break
+		}
+		if strings.HasPrefix(text, "%20") {
+			size = len("%20")
+		}
+		text = text[size:]
+	}
+	return text
 }
