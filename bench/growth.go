@@ -63,13 +63,15 @@ func growthWithScreens(r rig) {
 	empty, sessions := r.whole(), append([]*harness.Session{r.session}, r.moreSessions(15)...)
 	steps, bare := []int{1, 4, 16}, map[int]float64{}
 	for i, s := range sessions {
-		if s.Observe(); slices.Contains(steps, i+1) {
+		s.Observe()
+		if slices.Contains(steps, i+1) {
 			bare[i+1] = r.whole() - empty
 		}
 	}
 	fmt.Println("screens   no browser   with a browser each   changed screenshot   shell true")
 	for i, s := range sessions {
-		if s.Open("dense.html"); slices.Contains(steps, i+1) {
+		s.Open("dense.html")
+		if slices.Contains(steps, i+1) {
 			time.Sleep(3 * time.Second) // for start-up work to end
 			shell, _ := shellTrue(r)
 			// The screens that have no browser yet are not part of this row.

@@ -23,7 +23,8 @@ func (l locks) take(ctx context.Context, name string, waiting func()) (unlock fu
 	lock := flock.New(filepath.Join(dir, name+".lock"))
 	if taken, err := lock.TryLock(); err == nil && !taken {
 		waiting()
-		if taken, _ = lock.TryLockContext(ctx, 200*time.Millisecond); !taken && ctx.Err() != nil {
+		taken, _ = lock.TryLockContext(ctx, 200*time.Millisecond)
+		if !taken && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}

@@ -130,7 +130,8 @@ func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
 	}
 	want := []string{current, sibling, named, f.name + "-users:own", "stage 0.0.2"}
 	slices.Sort(left)
-	if slices.Sort(want); !slices.Equal(left, want) {
+	slices.Sort(want)
+	if !slices.Equal(left, want) {
 		t.Errorf("left %q, want %q", left, want)
 	}
 }

@@ -234,7 +234,8 @@ func TestViewerRoutesNeedTheKey(t *testing.T) {
 		"POST /api/downloads?name=x", timeline, timeline + "/export", timeline + "/images/1",
 	} {
 		method, path, _ := strings.Cut(route, " ")
-		if last = status(method, path, "Authorization", bearer[:len(bearer)-1]); last != 401 && last != 429 {
+		last = status(method, path, "Authorization", bearer[:len(bearer)-1])
+		if last != 401 && last != 429 {
 			t.Errorf("%s with a wrong key: %d", route, last)
 		}
 	}

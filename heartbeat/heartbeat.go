@@ -56,7 +56,8 @@ func (m *Monitor) Advance(elapsed time.Duration) (lost []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for owner := range m.silence {
-		if m.silence[owner] += elapsed; m.silence[owner] >= patience {
+		m.silence[owner] += elapsed
+		if m.silence[owner] >= patience {
 			delete(m.silence, owner)
 			lost = append(lost, owner)
 		}

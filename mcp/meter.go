@@ -54,7 +54,8 @@ func (m *meter) watch(ctx context.Context, run func(context.Context) (api.Copied
 		case o := <-done:
 			return o.copied, o.err
 		case <-ticker.C:
-			if still++; m.moved.Load() != seen {
+			still++
+			if m.moved.Load() != seen {
 				seen, still = m.moved.Load(), 0
 			}
 		}

@@ -67,7 +67,8 @@ func (r *Registry[State]) Start(owner, title string, idleLimit time.Duration, st
 func (r *Registry[State]) Enter(id string) (s *Session[State], leave func(), err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if s = r.live[id]; s == nil {
+	s = r.live[id]
+	if s == nil {
 		if i := slices.IndexFunc(r.ended, func(e Record) bool { return e.ID == id }); i >= 0 {
 			return nil, nil, r.ended[i].Reason.err()
 		}

@@ -69,7 +69,8 @@ func (a *agent) start(ctx context.Context, title string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if a.session = r.field("session"); a.session == "" {
+	a.session = r.field("session")
+	if a.session == "" {
 		return "", fmt.Errorf("the computer is not ready; run the demo again. It said:\n%s", r.text)
 	}
 	return r.field("viewer"), nil

@@ -14,7 +14,8 @@ func (s Settings) HostRoots() ([]string, error) {
 	}
 	var roots []string
 	for root := range strings.SplitSeq(strings.ReplaceAll(text, ",", string(os.PathListSeparator)), string(os.PathListSeparator)) {
-		if root = strings.TrimSpace(root); !filepath.IsAbs(root) && !strings.HasPrefix(filepath.ToSlash(root)+"/", "~/") {
+		root = strings.TrimSpace(root)
+		if !filepath.IsAbs(root) && !strings.HasPrefix(filepath.ToSlash(root)+"/", "~/") {
 			return nil, s.invalid("HOST_ROOTS", "a list of absolute folders, such as ~/Downloads,~/projects")
 		}
 		roots = append(roots, root)

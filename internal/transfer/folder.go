@@ -48,8 +48,11 @@ func (f *folder) enter(name string, header *tar.Header, old fs.FileInfo) (_ *fol
 	}
 	if old == nil {
 		err = f.root.Mkdir(name, 0o700)
-	} else if sub.mode = old.Mode(); sub.mode&0o700 != 0o700 {
-		_ = f.root.Chmod(name, sub.mode|0o700)
+	} else {
+		sub.mode = old.Mode()
+		if sub.mode&0o700 != 0o700 {
+			_ = f.root.Chmod(name, sub.mode|0o700)
+		}
 	}
 	if err == nil {
 		sub.root, err = f.root.OpenRoot(name)

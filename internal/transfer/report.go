@@ -31,7 +31,8 @@ func (v Veto) reason(path string, isLink bool) string {
 }
 
 func addSkip(r *api.Copied, name, reason string) {
-	if r.SkipCount++; len(r.Skipped) < maxListed {
+	r.SkipCount++
+	if len(r.Skipped) < maxListed {
 		r.Skipped = append(r.Skipped, fmt.Sprintf("%.300q: %.200s", name, strings.Join(strings.Fields(reason), " ")))
 	}
 }

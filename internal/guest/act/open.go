@@ -85,13 +85,7 @@ func (p planner) focus(a api.Action) (step, error) {
 		return step{}, unknown
 	}
 	if unknown != nil {
-		// The name may yet be the title of a window that an earlier action opens.
-		return step{sends: true, run: func(ctx context.Context, b *batch) error {
-			if b.raise(ctx, titled(a.Application)) || b.raiseTab(ctx, a.Application) {
-				return nil
-			}
-			return fmt.Errorf("no window or tab has that in its title, and %w", unknown)
-		}}, nil
+		return focusTitle(a.Application, unknown), nil
 	}
 	target, err := resolveURI(app, a.URI, p.place)
 	return step{sends: true, run: func(ctx context.Context, b *batch) error {
@@ -105,6 +99,16 @@ func (p planner) focus(a api.Action) (step, error) {
 		_, err := b.settler.Rest(ctx, settle.Limit)
 		return err
 	}}, err
+}
+
+// focusTitle is for a name that is no application's. It may yet be the title of a window that an earlier action opens.
+func focusTitle(part string, noApplication error) step {
+	return step{sends: true, run: func(ctx context.Context, b *batch) error {
+		if b.raise(ctx, titled(part)) || b.raiseTab(ctx, part) {
+			return nil
+		}
+		return fmt.Errorf("no window or tab has that in its title, and %w", noApplication)
+	}}
 }
 
 func ownedBy(app apps.App) func(screen.Window) bool {

@@ -65,6 +65,8 @@ func TestTheLimitsOfABatch(t *testing.T) {
 			r.wantInput("")
 		}
 		_, err := r.try("")
-		as[*Invalid](r, err)
+		if !strings.Contains(as[*Invalid](r, err).Cause.Error(), "empty") {
+			r.Errorf("no actions gave %v", err)
+		}
 	})
 }

@@ -198,7 +198,8 @@ func TestPagesAreBoundedAndTogetherHoldEveryElement(t *testing.T) {
 			for strings.Contains(text, fmt.Sprintf("\ne%d combobox ", next)) {
 				next++
 			}
-			if more = strings.Contains(text, "call again"); next == first || more && !strings.Contains(text, fmt.Sprintf("offset: %d,", next)) {
+			more = strings.Contains(text, "call again")
+			if next == first || more && !strings.Contains(text, fmt.Sprintf("offset: %d,", next)) {
 				t.Fatalf("from %d to %d: %s", first, next, text)
 			}
 		}

@@ -15,7 +15,8 @@ func scalar(raw []byte, into reflect.Value, enum []string) (want string) {
 	switch into.Kind() {
 	case reflect.String:
 		if enum != nil {
-			if text = strings.ToLower(strings.TrimSpace(text)); !slices.Contains(enum, text) {
+			text = strings.ToLower(strings.TrimSpace(text))
+			if !slices.Contains(enum, text) {
 				return oneOf(enum)
 			}
 		}

@@ -37,7 +37,8 @@ func readMessage(r *bufio.Reader) (message, error) {
 		var piece []byte
 		piece, err = r.ReadSlice('\n')
 		shape.scan(piece)
-		if size = min(size+len(piece), maxLine+1); size <= maxLine {
+		size = min(size+len(piece), maxLine+1)
+		if size <= maxLine {
 			pieces = append(pieces, bytes.Clone(piece))
 		} else {
 			pieces = nil

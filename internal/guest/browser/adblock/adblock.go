@@ -75,7 +75,8 @@ func parse(line string) (rule Rule, ok bool) {
 		rule.Priority, rule.Action.Type = 2, "allow"
 	}
 	c, options := &rule.Condition, ""
-	if c.URLFilter = line; strings.Contains(line, "$") {
+	c.URLFilter = line
+	if strings.Contains(line, "$") {
 		at := strings.LastIndex(line, "$")
 		c.URLFilter, options = line[:at], line[at+1:]
 	}

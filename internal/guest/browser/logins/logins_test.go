@@ -45,7 +45,8 @@ func (f *fake) SetCookies(_ context.Context, cookies []Cookie) error {
 func (f *fake) set(c Cookie) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.cookies[c.key()] = c; c.expired(time.Now()) {
+	f.cookies[c.key()] = c
+	if c.expired(time.Now()) {
 		delete(f.cookies, c.key())
 	}
 	f.Announce(c)

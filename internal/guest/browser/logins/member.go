@@ -144,7 +144,8 @@ func (m *Member) run(life context.Context) {
 		cancel()
 		m.jar.save(false)
 		m.mu.Lock()
-		if poll = time.After(lazySave); err != nil || !m.listening {
+		poll = time.After(lazySave)
+		if err != nil || !m.listening {
 			poll = time.After(pollPace)
 		}
 		m.mu.Unlock()

@@ -73,7 +73,8 @@ func applyPreferences(preferences object, had, shared flat) {
 // remove also drops the objects that it empties.
 func remove(parent object, keys []string) {
 	if child, ok := parent[keys[0]].(object); ok && len(keys) > 1 {
-		if remove(child, keys[1:]); len(child) > 0 {
+		remove(child, keys[1:])
+		if len(child) > 0 {
 			return
 		}
 	}

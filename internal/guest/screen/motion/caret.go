@@ -23,7 +23,8 @@ func sliver(a, b *picture.Frame, area image.Rectangle) (diff image.Rectangle, ok
 		for x := area.Min.X; x < area.Max.X; x++ {
 			// A pixel's fourth byte is not shown, and not always the same.
 			if !bytes.Equal(a.Span(y, x, x+1)[:3], b.Span(y, x, x+1)[:3]) {
-				if diff = diff.Union(image.Rect(x, y, x+1, y+1)); diff.Dx() > caretWidth || diff.Dy() > caretTallest {
+				diff = diff.Union(image.Rect(x, y, x+1, y+1))
+				if diff.Dx() > caretWidth || diff.Dy() > caretTallest {
 					return image.Rectangle{}, false
 				}
 			}
@@ -42,7 +43,8 @@ func (t *Tracker) blinked(frame *picture.Frame, area image.Rectangle) bool {
 		diff = image.Rectangle{}
 	}
 	again := diff == t.lastThin && !diff.Empty()
-	if t.lastThin = diff; again && t.changed.After(t.input) {
+	t.lastThin = diff
+	if again && t.changed.After(t.input) {
 		t.caret = diff
 	}
 	return again

@@ -47,7 +47,8 @@ func encodeJPEG(f *Frame, quality int) []byte {
 // segment returns where a segment of the encoder's header starts and ends.
 func segment(data []byte, marker byte) (start, end int) {
 	for start = 2; ; start = end {
-		if end = start + 2 + int(binary.BigEndian.Uint16(data[start+2:])); data[start+1] == marker {
+		end = start + 2 + int(binary.BigEndian.Uint16(data[start+2:]))
+		if data[start+1] == marker {
 			return start, end
 		}
 	}

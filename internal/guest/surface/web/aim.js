@@ -25,10 +25,11 @@ async function aim(step) { // eslint-disable-line no-unused-vars
    * @param {number} x @param {number} y @returns {Cover | undefined}
    */
   function coverAt(x, y) {
-    const top = /** @type {Document} */ (element?.getRootNode()).elementFromPoint(x, y);
+    const root = /** @type {Document | ShadowRoot} */ (element?.getRootNode());
+    const top = root.elementFromPoint(x, y);
     if (!top) return { kind: 'edge' };
     // Text that is slotted into a shadow root is hit as its host.
-    const root = element?.getRootNode(), slotted = root instanceof ShadowRoot && top === root.host && element?.querySelector('slot');
+    const slotted = root instanceof ShadowRoot && top === root.host && element?.querySelector('slot');
     if (!slotted && !isOurs(top)) {
       const text = (top.getAttribute('aria-label') ?? top.textContent).replace(/\s+/g, ' ').trim().slice(0, 400);
       return { kind: 'element', tag: top.localName, id: top.id, text };

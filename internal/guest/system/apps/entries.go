@@ -30,7 +30,8 @@ func entries(home string) (found []App) {
 func parseEntry(id, text string) (App, bool) {
 	fields, inEntry := map[string]string{}, false
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
 			inEntry = line == "[Desktop Entry]"
 		} else if key, value, ok := strings.Cut(line, "="); ok && inEntry {
 			fields[strings.TrimSpace(key)] = strings.TrimSpace(value)

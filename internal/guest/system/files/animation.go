@@ -46,7 +46,10 @@ func firstWebPFrame(r io.Reader, canvas image.Point) (image.Image, error) {
 	}
 	// The extended header has the decoder check the frame's size before it takes memory.
 	const extended = "VP8X\x0a\x00\x00\x00"
-	flags := map[bool]byte{true: 0x10}[string(head[16:]) == "ALPH"]
+	var flags byte
+	if string(head[16:]) == "ALPH" {
+		flags = 0x10
+	}
 	start := slices.Concat([]byte("WEBP"+extended), []byte{flags, 0, 0, 0}, head[6:12], head[16:])
 	riffHead := binary.LittleEndian.AppendUint32([]byte("RIFF"), uint32(len(start)-len(head))+length)
 	frame, err := webp.Decode(io.MultiReader(bytes.NewReader(riffHead), bytes.NewReader(start), r))

@@ -80,7 +80,8 @@ func countNonASCII(content io.Reader) (valid, invalid int, err error) {
 				break // the next block has the rest, or a UTF-8 text was cut short
 			}
 			_, size := utf8.DecodeRune(block[i:])
-			if i += size; size > 1 {
+			i += size
+			if size > 1 {
 				valid++
 			} else {
 				invalid++
@@ -143,7 +144,8 @@ func (e encoding) encode(text string) ([]byte, error) {
 		for _, r := range text {
 			b, ok := charmap.Windows1252.EncodeRune(r)
 			if !ok {
-				if b = byte(r); r > 0xff || charmap.Windows1252.DecodeByte(b) != utf8.RuneError {
+				b = byte(r)
+				if r > 0xff || charmap.Windows1252.DecodeByte(b) != utf8.RuneError {
 					return nil, fmt.Errorf("%s has no %q", e, r)
 				}
 			}

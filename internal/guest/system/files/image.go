@@ -116,7 +116,8 @@ func (p Place) readImage(ctx context.Context, file *os.File, length int64, f *fo
 		o := exifOrientation(content())
 		frame, size = o.apply(frame), o.size(size)
 	}
-	if text += dimensions(size); frame.Size != size {
+	text += dimensions(size)
+	if frame.Size != size {
 		text += ", shown at " + dimensions(frame.Size)
 	}
 	if animated {

@@ -34,7 +34,8 @@ func (p Place) Resolve(path string) string {
 	}
 	for {
 		before, after, up := strings.Cut("/"+path+"/", "/../")
-		if at = filepath.Join(at, before); !up {
+		at = filepath.Join(at, before)
+		if !up {
 			return at
 		}
 		if _, err := os.Readlink(at); err == nil {

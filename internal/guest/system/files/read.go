@@ -88,7 +88,8 @@ func (x *excerpt) fill(r io.Reader) error {
 		n, err := r.Read(buffer)
 		for line := range bytes.Lines(buffer[:n]) {
 			if !midLine {
-				if x.more = x.limit > 0 && x.seen-x.first+1 >= x.limit; x.more {
+				x.more = x.limit > 0 && x.seen-x.first+1 >= x.limit
+				if x.more {
 					return nil
 				}
 				x.seen++

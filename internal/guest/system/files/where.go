@@ -30,7 +30,8 @@ func matches(text, old string, step int) string {
 		lines = append(lines, strconv.Itoa(line))
 	}
 	total := max(named, strings.Count(text, old))
-	if lines = slices.Compact(lines); total > named {
+	lines = slices.Compact(lines)
+	if total > named {
 		lines = append(lines, "...")
 	}
 	switch {
@@ -57,7 +58,8 @@ func notFound(text, old string) error {
 	number, shown := 0, ""
 	expected := strings.Split(old, "\n")[:strings.Count(wanted[:n], "\n")+1]
 	for line := range strings.SplitSeq(text, "\n") {
-		if number, shown = number+1, line; number <= first {
+		number, shown = number+1, line
+		if number <= first {
 			continue
 		}
 		i := number - first - 1

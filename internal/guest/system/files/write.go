@@ -86,7 +86,8 @@ func destination(path string) (string, error) {
 			return "", err
 		}
 		// Not Join: a .. in the target must be taken after the links before it.
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = dir + "/" + target
 		}
 	}

@@ -55,7 +55,8 @@ func script(t *testing.T, g *Group, text string, n int, options ...Option) (*Pro
 func TestExitCode(t *testing.T) {
 	for text, want := range map[string]int{"true": 0, "exit 7": 7, "kill -USR1 $$": 138} {
 		p, _ := script(t, nil, text, 0)
-		if <-p.Done(); p.ExitCode() != want {
+		<-p.Done()
+		if p.ExitCode() != want {
 			t.Errorf("%s: code %d, want %d", text, p.ExitCode(), want)
 		}
 	}
@@ -124,11 +125,13 @@ func TestSudoKill(t *testing.T) {
 
 func TestStop(t *testing.T) {
 	polite, pids := script(t, nil, "trap 'exit 5' TERM; sleep 99 & echo $!; wait", 1)
-	if polite.Stop(time.Minute); polite.ExitCode() != 5 || running(pids[0]) {
+	polite.Stop(time.Minute)
+	if polite.ExitCode() != 5 || running(pids[0]) {
 		t.Errorf("code %d, child running: %v", polite.ExitCode(), running(pids[0]))
 	}
 	deaf, _ := script(t, nil, "trap '' TERM; echo 1; sleep 99", 1)
-	if deaf.Stop(10 * time.Millisecond); deaf.ExitCode() != 137 {
+	deaf.Stop(10 * time.Millisecond)
+	if deaf.ExitCode() != 137 {
 		t.Errorf("code %d", deaf.ExitCode())
 	}
 }
@@ -138,7 +141,8 @@ func TestReusedNumberIsNotSignalled(t *testing.T) {
 	former := &Process{pid: stranger.Pid(), done: make(chan struct{})}
 	former.reaped.Store(true)
 	close(former.done)
-	if former.Stop(0); !running(stranger.Pid()) {
+	former.Stop(0)
+	if !running(stranger.Pid()) {
 		t.Error("killed the number's new owner")
 	}
 }
@@ -151,7 +155,8 @@ func TestGroupForgetsEmptySessionsAndKillsLeftovers(t *testing.T) {
 		script(t, &g, "true", 0)
 	}
 	await(t, "one session is tracked", func() bool { return len(g.tracked()) == 1 })
-	if g.Kill(); running(pids[0]) {
+	g.Kill()
+	if running(pids[0]) {
 		t.Error("the leftover is still running")
 	}
 	if _, err := g.Start(exec.Command("true")); !errors.Is(err, ErrKilled) {
@@ -191,7 +196,8 @@ func TestLimits(t *testing.T) {
 	}
 	limits{processes: 77}.apply(command.Pid())
 	var limit unix.Rlimit
-	if must(t, unix.Prlimit(command.Pid(), unix.RLIMIT_NPROC, nil, &limit)); limit.Cur != 77 {
+	must(t, unix.Prlimit(command.Pid(), unix.RLIMIT_NPROC, nil, &limit))
+	if limit.Cur != 77 {
 		t.Errorf("process limit is %d", limit.Cur)
 	}
 }

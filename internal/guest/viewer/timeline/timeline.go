@@ -174,7 +174,8 @@ func place(path string, data []byte) error {
 // add counts whole blocks, and two more for a session's folder and description.
 func (r *Recorder) add(f stored) {
 	f.size = (f.size + blockSize - 1) / blockSize * blockSize
-	if r.counts[f.session]++; r.counts[f.session] == 1 {
+	r.counts[f.session]++
+	if r.counts[f.session] == 1 {
 		r.size += 2 * blockSize
 	}
 	r.files, r.size = append(r.files, f), r.size+f.size
@@ -185,7 +186,8 @@ func (r *Recorder) makeRoom(size int64) {
 		oldest := r.files[0]
 		_ = os.Remove(r.callPath(oldest.session, oldest.number))
 		r.size -= oldest.size
-		if r.counts[oldest.session]--; r.counts[oldest.session] == 0 {
+		r.counts[oldest.session]--
+		if r.counts[oldest.session] == 0 {
 			delete(r.counts, oldest.session)
 			_ = os.RemoveAll(filepath.Join(r.dir, oldest.session))
 			r.size -= 2 * blockSize
