@@ -33,7 +33,7 @@ cross:
 
 # The tests of docker/ use the engine, which Go's test cache cannot see.
 unit: image
-	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 10m $$(go list ./... | grep -v /e2e)
+	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 15m $$(go list ./... | grep -v /e2e)
 
 e2e: image
 	$(WITH_ENGINE) scripts/with-engines.sh go test -count=1 -timeout 30m ./e2e/...

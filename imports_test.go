@@ -119,7 +119,7 @@ func TestTheDaemonStartsNoBareGoroutine(t *testing.T) {
 			}
 			ast.Inspect(file, func(node ast.Node) bool {
 				if startsBareGoroutine(node) {
-					t.Errorf("%s: use crash.Go, or a conc.WaitGroup for work that is waited for", positions.Position(node.Pos()))
+					t.Errorf("%s: use package crash, or a conc.WaitGroup for work that is waited for", positions.Position(node.Pos()))
 				}
 				return true
 			})
@@ -130,20 +130,13 @@ func TestTheDaemonStartsNoBareGoroutine(t *testing.T) {
 	}
 }
 
-// startsBareGoroutine knows a go statement, errgroup, and the Go method of a sync.WaitGroup variable.
+// startsBareGoroutine knows a go statement, a timer's, and the groups that start one without passing its panic on.
 func startsBareGoroutine(node ast.Node) bool {
 	switch n := node.(type) {
 	case *ast.GoStmt:
 		return true
-	case *ast.ImportSpec:
-		return strings.HasSuffix(n.Path.Value, `/errgroup"`)
 	case *ast.SelectorExpr:
-		group, ok := n.X.(*ast.Ident)
-		if !ok || n.Sel.Name != "Go" || group.Obj == nil {
-			return false
-		}
-		declared, ok := group.Obj.Decl.(*ast.ValueSpec)
-		return ok && types.ExprString(declared.Type) == "sync.WaitGroup"
+		return slices.Contains([]string{"time.AfterFunc", "sync.WaitGroup", "errgroup.Group", "errgroup.WithContext"}, types.ExprString(n))
 	}
 	return false
 }

@@ -120,11 +120,12 @@ func (s *startup) try(ctx context.Context, trial, old *box) error {
 	case sameImage:
 		return errors.Join(s.engine.failed("moving the container "+s.name+" to free ports", err), s.discard(ctx, trial))
 	}
+	failed := &backend.FailedTrial{Image: s.engine.imageOf(ctx, trial), Cause: fmt.Errorf("the new container did not start: %w", err)}
 	// If another server has removed or passed the trial meanwhile, its verdict is the one that counts.
 	if err := s.discard(ctx, trial); err != nil {
 		return err
 	}
-	return &backend.FailedTrial{Image: s.engine.imageOf(ctx, trial), Cause: fmt.Errorf("the new container did not start: %w", err)}
+	return failed
 }
 
 // probe returns an error unless the container's daemon answers.

@@ -104,9 +104,10 @@ func TestLoginsBookmarksAndPreferencesLast(t *testing.T) {
 	equal(t, "bookmarks", evaluate(second, `chrome.bookmarks.search({}).then(all => all.map(b => b.url).join())`), onSite("kept", "cookies"))
 
 	second.MustCall("end_session", nil)
-	own.Exec(t, "sudo chown root ~/.computer-mcp/logins.json")
+	own.Exec(t, "sudo chown root ~/.computer-mcp/*.json")
 	harness.Docker(t, "kill", own.Name)
 	s = restart()
+	equal(t, "files that were replaced", s.Shell("find ~/.computer-mcp -maxdepth 1 -type f ! -user root"), "")
 	refusal := s.MustFail("open_path", args{"path": onSite("kept", "cookies")}, "logins.json", "permission denied").Text()
 	s.Shell(strings.Split(refusal, "`")[1]) // the fix that it names
 	wantTitle(t, visit(s, "kept", "cookies"), "[login=1]")

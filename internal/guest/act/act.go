@@ -86,6 +86,7 @@ func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Ou
 		var before look.View
 		if request.Elements {
 			before = a.Looker.Baseline(ctx)
+			b.outcome.Secrets = before.Secrets
 		} else {
 			a.Looker.ForgetTold()
 		}
@@ -101,10 +102,11 @@ func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Ou
 
 func (b *batch) runAll(ctx context.Context, steps []step) error {
 	for i, s := range steps {
-		if err := b.run(ctx, s); err != nil {
+		err := b.run(ctx, s)
+		b.noteEffect()
+		if err != nil {
 			return &Stopped{Index: i, Total: len(steps), Cause: err}
 		}
-		b.noteEffect()
 		if s.sends && i+1 < len(steps) {
 			b.settler.React(ctx)
 		}

@@ -157,7 +157,7 @@ func (b *batch) launch(ctx context.Context, app apps.App, target apps.Target) er
 func (b *batch) browse(ctx context.Context, url string) error {
 	browser := b.actor.Browser
 	if err := browser.Open(ctx, url); err != nil {
-		return err
+		return cmp.Or(context.Cause(ctx), err) // if the call was cut short, the browser is not at fault
 	}
 	if !wait.Until(ctx, windowLimit, func() bool { return b.raise(ctx, browser.IsMain) }) {
 		return cmp.Or(context.Cause(ctx), error(ErrNoBrowserWindow))

@@ -10,7 +10,8 @@ import (
 
 // Outcome is what came of a call.
 type Outcome struct {
-	Effects  []Effect // one for each action that ran
+	Effects  []Effect // one for each action that began
+	Secrets  []string // what private fields held before the batch, if that was looked at
 	Restless bool     // the screen had not come to rest within the limit
 
 	// What the agent asked to see. Situation is set if that was neither.

@@ -70,7 +70,7 @@ func TestAFailureMidwayTellsWhatRanAndLetsGo(t *testing.T) {
 		r.list(button)
 		outcome, err := r.try(`{"kind":"down"},{"kind":"click","ref":"e1"},{"kind":"key","key":"a"}`)
 		stopped := as[*Stopped](r, err)
-		if stopped.Index != 1 || stopped.Total != 3 || len(outcome.Effects) != 1 || as[*ElementError](r, err).Element.Ref != "e1" || !errors.Is(err, cover) {
+		if stopped.Index != 1 || stopped.Total != 3 || len(outcome.Effects) != 2 || as[*ElementError](r, err).Element.Ref != "e1" || !errors.Is(err, cover) {
 			r.Errorf("got %v, with %+v", err, outcome)
 		}
 		r.wantInput("press1 release1")

@@ -115,17 +115,33 @@ func (t *typing) send(ctx context.Context, b *batch) error {
 			field, _ = b.focus(ctx, glanceLimit)
 			end = start + staysIn(field, t.text[start:])
 		}
-		part := string(t.text[start:end])
-		echoedBefore := echoes(ctx, field, part)
-		if err := b.typeKeys(ctx, t.keys[start:end]); err != nil {
+		field.Private = field.Private || start == 0 && t.field != nil && t.field.Private
+		if err := b.enter(ctx, field, string(t.text[start:end]), t.keys[start:end]); err != nil {
 			return err
 		}
-		if end < len(t.keys) || field.Echo != nil {
+		if end < len(t.keys) && field.Echo == nil {
 			b.settler.React(ctx)
 		}
-		echoed := echoes(ctx, field, part) > echoedBefore
-		b.effect.Entered = append(b.effect.Entered, Entry{Text: part, Exposure: exposure(field, echoed)})
 		start = end
+	}
+	return nil
+}
+
+// enter types one field's part. It is noted first, so that a private one is known even if only some of it arrives.
+func (b *batch) enter(ctx context.Context, field surface.Field, text string, keys []input.Keysym) error {
+	b.effect.Entered = append(b.effect.Entered, Entry{Text: text, Exposure: exposure(field)})
+	if field.Echo == nil {
+		return b.typeKeys(ctx, keys)
+	}
+	// A terminal shows what is typed, unless it is a password.
+	words := strings.TrimRight(text, "\r\n\t")
+	before := strings.Count(field.Echo(ctx), words)
+	if err := b.typeKeys(ctx, keys); err != nil {
+		return err
+	}
+	b.settler.React(ctx)
+	if strings.Count(field.Echo(ctx), words) > before {
+		b.effect.Entered[len(b.effect.Entered)-1].Exposure = Shown
 	}
 	return nil
 }
@@ -142,19 +158,11 @@ func staysIn(field surface.Field, text []rune) int {
 	return i + 1
 }
 
-// echoes counts how often a terminal shows the text.
-func echoes(ctx context.Context, field surface.Field, text string) int {
-	if field.Echo == nil {
-		return 0
-	}
-	return strings.Count(field.Echo(ctx), strings.TrimRight(text, "\r\n\t"))
-}
-
-func exposure(field surface.Field, echoed bool) Exposure {
+func exposure(field surface.Field) Exposure {
 	switch {
 	case field.Private:
 		return Private
-	case field.Kind == surface.UnknownField, field.Kind == surface.TerminalField && !echoed:
+	case field.Kind == surface.UnknownField, field.Kind == surface.TerminalField:
 		return Unshown
 	}
 	return Shown

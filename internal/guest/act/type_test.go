@@ -10,6 +10,7 @@ import (
 
 	"computer-mcp/internal/guest/surface"
 	"computer-mcp/internal/guest/surface/surfacetest"
+	"computer-mcp/internal/guest/system/files"
 )
 
 func TestTypingIntoARef(t *testing.T) {
@@ -94,6 +95,22 @@ func TestTypedTextIsToldApartByWhereItWent(t *testing.T) {
 	run(t, "a field that is slow to say", func(r *rig) {
 		r.front.Set(func(s *state) { s.Field.Kind, s.BusyUntil = surface.OneLineField, time.Now().Add(time.Second) })
 		want(r, `{"kind":"type","text":"a"}`, Entry{"a", Unshown})
+	})
+	run(t, "a card field that is slow to say, in a batch that is cut short", func(r *rig) {
+		card := surfacetest.Element(surface.Textbox, "Card", 1, 1)
+		card.Private = true
+		r.list(card)
+		r.front.Set(func(s *state) { s.Listing.Secrets, s.BusyUntil = []string{"earlier"}, time.Now().Add(time.Hour) })
+		ctx, cancel := context.WithCancel(r.Context())
+		r.display.OnInput = func(word string) {
+			if word == "4" {
+				cancel()
+			}
+		}
+		o, err := r.actor.Act(ctx, r.request(`{"actions":[{"kind":"type","ref":"e1","text":"4929"}],"elements":true}`), files.Place{})
+		if err == nil || !slices.Equal(o.Effects[0].Entered, []Entry{{"4929", Private}}) || !slices.Equal(o.Secrets, []string{"earlier"}) {
+			r.Errorf("got %+v, %v", o, err)
+		}
 	})
 	run(t, "more fields than are looked at", func(r *rig) {
 		r.front.Set(func(s *state) { s.Field.Kind = surface.OneLineField })

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sourcegraph/conc"
+
 	"computer-mcp/heartbeat"
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/browser"
@@ -36,8 +38,9 @@ type daemon struct {
 	logins    *logins.Jar
 	profiles  profile.Profiles
 
-	saving  sync.Mutex
-	closing sync.WaitGroup // ended sessions that are being cleaned up
+	recordsUnread bool // so their file must not be replaced
+	saving        sync.Mutex
+	closing       conc.WaitGroup // ended sessions that are being cleaned up
 }
 
 // Run serves until ctx ends or the computer has been unused for long, then ends every session.
@@ -45,7 +48,8 @@ func Run(ctx context.Context) error {
 	removeLeftovers()
 	removeBrowserDrafts("*")
 	crash.Go(func() { browser.Sandboxed() })
-	d := &daemon{sessions: session.NewRegistry[*workspace](api.MaxScreens, loadRecords()), key: viewer.LoadKey(store.Path("viewer.json"))}
+	d := &daemon{key: viewer.LoadKey(store.Path("viewer.json"))}
+	d.sessions = session.NewRegistry[*workspace](api.MaxScreens, d.loadRecords())
 	d.idle = loadIdleStop(store.Path("stop.json"))
 	d.logins = logins.NewJar(store.Path("logins.json"))
 	d.profiles.Dir = store.Path("browser")

@@ -22,7 +22,8 @@ type stopSetting struct {
 
 // idleStop decides when an unused computer stops.
 type idleStop struct {
-	file store.File[stopSetting]
+	file   store.File[stopSetting]
+	unread bool // so it must not be replaced
 
 	mu      sync.Mutex
 	limit   time.Duration // negative for never
@@ -37,7 +38,7 @@ func loadIdleStop(path string) *idleStop {
 	if err != nil {
 		log.Print(err) // the next session brings its own
 	}
-	return &idleStop{file: file, limit: cmp.Or(setting.After, api.DefaultStopAfter)}
+	return &idleStop{file: file, unread: err != nil, limit: cmp.Or(setting.After, api.DefaultStopAfter)}
 }
 
 // admit starts the wait again, with a new limit unless that is zero. It reports false if it is too late.
@@ -50,11 +51,18 @@ func (i *idleStop) admit(limit time.Duration) bool {
 	i.quiet, i.used = 0, true
 	if limit != 0 && limit != i.limit {
 		i.limit = limit
-		if err := i.file.Save(stopSetting{limit}); err != nil {
-			log.Print(err) // the limit still holds for this run
-		}
+		i.save()
 	}
 	return true
+}
+
+func (i *idleStop) save() {
+	if i.unread {
+		return
+	}
+	if err := i.file.Save(stopSetting{i.limit}); err != nil {
+		log.Print(err) // the limit still holds for this run
+	}
 }
 
 // advance lets time pass, and reports whether the computer must stop.

@@ -49,28 +49,28 @@ func (d *daemon) goodbye(_ context.Context, r *api.Request[api.Owner]) (api.None
 
 func (d *daemon) endSession(_ context.Context, c *call, _ api.None) (reply.Reply, error) {
 	c.endedSession = true
-	d.end(session.Finished, func(t *task) bool { return t == c.task }).Wait()
+	await := d.end(session.Finished, func(t *task) bool { return t == c.task })
+	await()
 	return reply.Plain(api.TextReply("session ended")), nil
 }
 
-func (d *daemon) end(reason session.Reason, match func(*task) bool) *sync.WaitGroup {
+func (d *daemon) end(reason session.Reason, match func(*task) bool) (await func()) {
 	return d.cleanUp(d.sessions.End(reason, match))
 }
 
-// cleanUp ends the commands and screens of ended sessions. The group that it returns does not wait for
-// a screen that is being watched.
-func (d *daemon) cleanUp(ended []*task) *sync.WaitGroup {
-	var done sync.WaitGroup
+// cleanUp ends the commands and screens of ended sessions. Await does not wait for a screen that is being watched.
+func (d *daemon) cleanUp(ended []*task) (await func()) {
+	released := make(chan struct{}, len(ended))
 	for _, t := range ended {
 		log.Printf("session %.8s: %v", t.ID, context.Cause(t.Context()))
-		done.Add(1)
-		d.closing.Add(1)
-		crash.Go(func() {
-			defer d.closing.Done()
-			d.closeSession(t, sync.OnceFunc(done.Done))
-		})
+		release := sync.OnceFunc(func() { released <- struct{}{} })
+		d.closing.Go(func() { crash.Contain(func() { d.closeSession(t, release) }) })
 	}
-	return &done
+	return func() {
+		for range ended {
+			<-released
+		}
+	}
 }
 
 // closeSession calls release as soon as nothing is left to do but wait for a watcher or keep the books.
@@ -94,15 +94,19 @@ type records struct {
 
 var recordsFile = store.File[records]{Path: store.Path("sessions.json"), Version: 1}
 
-func loadRecords() []session.Record {
+func (d *daemon) loadRecords() []session.Record {
 	stored, err := recordsFile.Load()
 	if err != nil {
 		log.Print(err) // only the wording of a later error depends on it
 	}
+	d.recordsUnread = err != nil
 	return stored.Sessions
 }
 
 func (d *daemon) saveRecords() {
+	if d.recordsUnread {
+		return
+	}
 	d.saving.Lock()
 	defer d.saving.Unlock()
 	if err := recordsFile.Save(records{d.sessions.Records()}); err != nil {

@@ -2,6 +2,7 @@ package reply
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"computer-mcp/internal/guest/act"
@@ -18,7 +19,7 @@ func Acted(o act.Outcome) Reply {
 
 // Shown is the reply to a call that opens something, or waits for the screen to rest.
 func Shown(o act.Outcome) Reply {
-	r := Reply{words: func(w wording) []string { return w.outcome(o) }, effects: o.Effects}
+	r := Reply{words: func(w wording) []string { return w.outcome(o) }, effects: o.Effects, secrets: slices.Clone(o.Secrets)}
 	for _, effect := range o.Effects {
 		for _, entry := range effect.Entered {
 			if entry.Exposure == act.Private {

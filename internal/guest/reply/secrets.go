@@ -8,10 +8,7 @@ import (
 )
 
 const (
-	// distinctive is the length from which a secret is unlikely to occur by chance. A shorter one, such as a
-	// card's security code, is hidden only as a whole word, and only in the reply that came across it.
-	distinctive = 6
-	maxSecrets  = 64
+	maxSecrets = 64
 	// maxGap is how many other characters may stand between two of a secret's, since pages group a number as they like.
 	maxGap = 3
 )
@@ -19,17 +16,26 @@ const (
 // secrets finds known values in text, whatever their spacing and case. Each is its letters and digits, in lower case.
 type secrets [][]rune
 
-// with returns the secrets and the values that have at least that many letters and digits. The oldest go first.
-func (s secrets) with(values []string, least int) secrets {
+// with returns the secrets and those of the values that it is to keep. The oldest go first.
+func (s secrets) with(values []string, keep func(secret []rune) bool) secrets {
 	all := slices.Clone(s)
 	for _, value := range values {
 		core := slices.DeleteFunc([]rune(strings.ToLower(cut(value, maxLine))), func(r rune) bool { return !isAlphanumeric(r) })
-		if len(core) >= least && !slices.ContainsFunc(all, func(known []rune) bool { return slices.Equal(known, core) }) {
+		if len(core) > 0 && keep(core) && !slices.ContainsFunc(all, func(known []rune) bool { return slices.Equal(known, core) }) {
 			all = append(all, core)
 		}
 	}
 	return all[max(0, len(all)-maxSecrets):]
 }
+
+// distinctive reports whether a secret is unlikely to occur by chance. Any other, such as a card's security code or
+// its holder's name, is hidden only as a whole word, and only in the reply that came across it.
+func distinctive(secret []rune) bool {
+	const least = 6
+	return len(secret) >= least && slices.ContainsFunc(secret, unicode.IsDigit)
+}
+
+func always([]rune) bool { return true }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
@@ -55,8 +61,11 @@ func (s secrets) hide(text string) string {
 func (s secrets) longestAt(text string, inWord bool) (longest int) {
 	for _, secret := range s {
 		length := lengthOf(secret, text)
+		if length == 0 {
+			continue
+		}
 		next, _ := utf8.DecodeRuneInString(text[length:])
-		if len(secret) >= distinctive || !inWord && !isAlphanumeric(next) {
+		if distinctive(secret) || !inWord && !isAlphanumeric(next) {
 			longest = max(longest, length)
 		}
 	}

@@ -61,7 +61,7 @@ func (r *Redactor) Record(tool string, request any, result Reply, err error) Rec
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.secrets = r.secrets.with(result.secrets, distinctive)
-	w := wording{timeline: true, secrets: r.secrets.with(result.secrets, 1)}
+	w := wording{timeline: true, secrets: r.secrets.with(result.secrets, always)}
 
 	summary, arguments := describe(tool, request, result.effects)
 	record := Record{Summary: r.summary(summary), Arguments: cut(r.redact(asJSON(arguments)), maxArguments)}

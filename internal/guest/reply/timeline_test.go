@@ -61,7 +61,8 @@ func TestAPrivateFieldsValueIsToldButNotRecorded(t *testing.T) {
 	changes := look.Changes{Now: view, Changed: map[string]bool{"e1": true, "e2": true}, NewTexts: []string{"Paying with 4929123456789012"}}
 	text := look.Text{Text: surface.Text{Body: "Card " + card + " Code 737", Secrets: secrets}}
 
-	for _, r := range []Reply{Read(look.Elements{View: view}, api.Read{}), Acted(act.Outcome{Changes: &changes}), Read(text, api.Read{})} {
+	paid := act.Outcome{Secrets: secrets, Changes: &look.Changes{NewTexts: []string{text.Text.Body}}}
+	for _, r := range []Reply{Read(look.Elements{View: view}, api.Read{}), Acted(act.Outcome{Changes: &changes}), Acted(paid), Read(text, api.Read{})} {
 		if got := told(r, nil); !strings.Contains(got, card) || !strings.Contains(got, "737") {
 			t.Errorf("the agent is told only:\n%s", got)
 		}
@@ -73,7 +74,7 @@ func TestAPrivateFieldsValueIsToldButNotRecorded(t *testing.T) {
 
 func TestACardNumberStaysHiddenWhereverItShowsUpLater(t *testing.T) {
 	redactor := NewRedactor(viewerKey)
-	typed := []act.Effect{{Entered: []act.Entry{{Text: card + "\t", Exposure: act.Private}, {Text: "737", Exposure: act.Private}}}}
+	typed := []act.Effect{{Entered: []act.Entry{{Text: card + "\t", Exposure: act.Private}, {Text: "737\t", Exposure: act.Private}, {Text: "Martin", Exposure: act.Private}}}}
 	redactor.Record("computer_act", api.Act{}, Acted(act.Outcome{Effects: typed}), errors.New("a later action failed"))
 
 	receipt := shop
@@ -85,7 +86,7 @@ func TestACardNumberStaysHiddenWhereverItShowsUpLater(t *testing.T) {
 	} {
 		lacks(t, whole(record), "4929", "9012")
 	}
-	equal(t, redactor.Record("shell", api.Shell{}, Plain(api.TextReply("737 files")), nil).Result, "737 files")
+	equal(t, redactor.Record("shell", api.Shell{}, Plain(api.TextReply("737 files of martin")), nil).Result, "737 files of martin")
 }
 
 func TestOnlySoManySecretsAreKept(t *testing.T) {

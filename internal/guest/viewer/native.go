@@ -52,7 +52,7 @@ func (v *Viewer) native(client net.Conn, number int) {
 	v.countNative(number, 1)
 	defer v.countNative(number, -1)
 
-	resume := time.AfterFunc(nativePause, seat.release)
+	resume := crash.AfterFunc(nativePause, seat.release)
 	defer resume.Stop()
 	seat.run(client, hangUp, func(m rfb.Message) bool {
 		if m.Kind != rfb.Viewing && m.Kind != rfb.Resize {

@@ -25,11 +25,8 @@ func New(b Backend, s settings.Settings, cache func() (string, error)) *Computer
 // Prepare builds or pulls the image if it is missing, and returns its name. Refresh takes the current packages,
 // or pulls again, even if the image is there. Progress may be nil. An upgrade that has failed gets another try.
 func (c *Computer) Prepare(ctx context.Context, refresh bool, progress func(line string)) (string, error) {
-	name, err := c.backend.Prepare(ctx, refresh, orSilent(progress))
-	if err == nil {
-		c.failures.forget()
-	}
-	return name, err
+	c.failures.forget()
+	return c.backend.Prepare(ctx, refresh, orSilent(progress))
 }
 
 // Dial opens a stream to the daemon of the running computer. It starts nothing, and ctx bounds only the

@@ -4,31 +4,37 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"computer-mcp/internal/settings"
 )
 
 const (
-	failureFormat = 1
-	retryAdvice   = "`computer-mcp setup` and then `computer-mcp stop`"
+	failuresFormat = 1
+	maxFailures    = 16
+	retryAdvice    = "`computer-mcp setup` and then `computer-mcp stop`"
 )
 
 // failure is an upgrade of one computer to one image that did not work.
 type failure struct {
-	Version   int    `json:"version"`
-	Instance  string `json:"instance"`
-	ImageName string `json:"imageName"`
-	ImageID   string `json:"imageId"` // empty if it could not be built or pulled
-	Cause     string `json:"cause"`
+	Instance string `json:"instance"`
+	Image    string `json:"image"` // its id, or what it was to be built or pulled from
+	Cause    string `json:"cause"`
 }
 
 func (f *failure) Error() string { return f.Cause }
 
-// failures keeps a computer's last failed upgrade, so that not every resume spends minutes on failing again.
-// It is a file in the user's cache. Losing that costs only one more try.
+// failures keeps the upgrades that failed under a computer's name, so that not every resume spends minutes on
+// failing again. It is a file in the user's cache. Losing that costs only one more try.
 type failures struct {
 	cache    func() (string, error)
 	settings settings.Settings
+}
+
+type storedFailures struct {
+	Version  int       `json:"version"`
+	Failures []failure `json:"failures"`
 }
 
 func (f failures) path() (string, error) {
@@ -37,13 +43,35 @@ func (f failures) path() (string, error) {
 		return "", err
 	}
 	dir, err := f.cache()
-	return filepath.Join(dir, "computer-mcp", name+".failed-upgrade.json"), err
+	return filepath.Join(dir, "computer-mcp", name+".failed-upgrades.json"), err
+}
+
+func (f failures) load() []failure {
+	var stored storedFailures
+	if path, err := f.path(); err == nil {
+		text, _ := os.ReadFile(path)
+		_ = json.Unmarshal(text, &stored)
+	}
+	if stored.Version != failuresFormat {
+		return nil
+	}
+	return stored.Failures
+}
+
+// identify tells apart builds of one name from other bases, since a change of those is how a failed build is mended.
+func (f failures) identify(image Image) string {
+	if image.ID != "" {
+		return image.ID
+	}
+	inputs, _ := f.settings.Build()
+	return strings.Join([]string{image.Name, inputs.BaseImage, inputs.GoImage}, " ")
 }
 
 // remember returns the cause, as a *failure if it could be stored.
 func (f failures) remember(old Instance, image Image, cause error) error {
-	failed := &failure{Version: failureFormat, Instance: old.ID, ImageName: image.Name, ImageID: image.ID, Cause: cause.Error()}
-	text, _ := json.Marshal(failed)
+	failed := failure{Instance: old.ID, Image: f.identify(image), Cause: cause.Error()}
+	all := append(f.load(), failed)
+	text, _ := json.Marshal(storedFailures{Version: failuresFormat, Failures: all[max(0, len(all)-maxFailures):]})
 	path, err := f.path()
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
@@ -54,19 +82,15 @@ func (f failures) remember(old Instance, image Image, cause error) error {
 	if err != nil {
 		return cause
 	}
-	return failed
+	return &failed
 }
 
 // recall returns the *failure of this very upgrade, or nil.
 func (f failures) recall(old Instance, image Image) error {
-	var failed failure
-	if path, err := f.path(); err == nil {
-		text, _ := os.ReadFile(path)
-		_ = json.Unmarshal(text, &failed)
-	}
-	sameImage := failed.ImageID == image.ID && (image.ID != "" || failed.ImageName == image.Name)
-	if failed.Version == failureFormat && failed.Instance == old.ID && sameImage {
-		return &failed
+	for _, failed := range slices.Backward(f.load()) {
+		if failed.Instance == old.ID && failed.Image == f.identify(image) {
+			return &failed
+		}
 	}
 	return nil
 }

@@ -19,8 +19,9 @@ import (
 
 // memory is a backend with no engine, and its own rig.
 type memory struct {
-	cache  string
-	values map[string]string
+	cache       string
+	values      map[string]string
+	losesImages bool
 
 	mu      sync.Mutex
 	version string
@@ -75,7 +76,7 @@ func (m *memory) Prepare(ctx context.Context, _ bool, progress func(string)) (st
 	if ctx.Err() != nil || m.defects[m.version] == backendtest.NoBuild {
 		return "", errors.New("no build")
 	}
-	m.built[m.version] = true
+	m.built[m.version] = !m.losesImages
 	return m.version, nil
 }
 
@@ -225,4 +226,26 @@ func TestAStartGivesUpOnAComputerThatNeverStopsChanging(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestEachFailedBuildIsRememberedWithItsBases(t *testing.T) {
+	m, c := outdated(t)
+	m.Release("0.0.2", backendtest.NoBuild)
+	for i, base := range []string{"mirror-a", "mirror-b", "mirror-a", "mirror-b"} {
+		m.values["BASE_IMAGE"], m.current.State = base, backend.StateStopped
+		tried := false
+		if _, err := c.Start(t.Context(), func(string) { tried = true }); err != nil || tried != (i < 2) {
+			t.Errorf("start %d: tried is %v, with %v", i, tried, err)
+		}
+	}
+}
+
+func TestAnImageThatDoesNotStayIsBuiltOnlyOnce(t *testing.T) {
+	m := newMemory(t)
+	m.losesImages = true
+	c, _ := m.Server()
+	builds := 0
+	if _, err := c.Start(t.Context(), func(string) { builds++ }); err == nil || builds != 1 {
+		t.Errorf("%d builds gave %v", builds, err)
+	}
 }

@@ -26,7 +26,7 @@ func (c *Computer) Start(ctx context.Context, progress func(line string)) (notes
 			return nil, err
 		}
 	}
-	return s.finish(ctx), nil
+	return s.notes, nil
 }
 
 // Startup is one call of Start.
@@ -35,8 +35,11 @@ type Startup struct {
 	changes  Changes
 	progress func(string)
 
-	races   int
-	setback error // why this call has given up on an upgrade
+	races    int
+	prepared bool
+	tried    *Instance // the computer that it last saw being replaced
+	notes    []string
+	setback  error // why this call has given up on an upgrade
 }
 
 // Begin returns a start that the caller takes step by step.
@@ -49,6 +52,9 @@ func (c *Computer) Begin(ctx context.Context, progress func(line string)) (*Star
 // Step reads the computer's state and makes at most one change. It yields if another server got there first.
 func (s *Startup) Step(ctx context.Context) (running bool, err error) {
 	running, err = s.change(ctx)
+	if running {
+		s.notes = s.finish(ctx)
+	}
 	if !errors.Is(err, ErrRaced) {
 		return running, err
 	}
@@ -105,10 +111,19 @@ func (s *Startup) create(ctx context.Context) error {
 		return err
 	}
 	if image.ID == "" {
-		_, err = c.backend.Prepare(ctx, false, s.progress)
-		return err
+		return s.prepare(ctx, image)
 	}
 	return s.changes.Create(ctx, image)
+}
+
+// prepare gets the image, but only once.
+func (s *Startup) prepare(ctx context.Context, image Image) error {
+	if s.prepared {
+		return fmt.Errorf("the engine does not have the image %s that it has just built or pulled; run `computer-mcp setup`, and try again", image.Name)
+	}
+	s.prepared = true
+	_, err := s.computer.backend.Prepare(ctx, false, s.progress)
+	return err
 }
 
 // mayHaveNewer spares a server the build of an image that could not replace the computer's.
@@ -140,7 +155,7 @@ func (s *Startup) upgrade(ctx context.Context, old Instance) (changed bool, err 
 	}
 
 	if image.ID == "" {
-		_, err = c.backend.Prepare(ctx, false, s.progress)
+		err = s.prepare(ctx, image)
 		if err != nil && ctx.Err() == nil {
 			s.setback = c.failures.remember(old, image, err)
 		}
@@ -156,6 +171,7 @@ func (s *Startup) upgrade(ctx context.Context, old Instance) (changed bool, err 
 }
 
 func (s *Startup) proceed(ctx context.Context, old Instance) error {
+	s.tried = &old
 	err := s.changes.Proceed(ctx)
 	if failed, ok := errors.AsType[*FailedTrial](err); ok {
 		s.setback = s.computer.failures.remember(old, failed.Image, failed.Cause)
@@ -166,6 +182,10 @@ func (s *Startup) proceed(ctx context.Context, old Instance) error {
 
 func (s *Startup) finish(ctx context.Context) []string {
 	notes, upgraded := s.changes.Finish(ctx)
+	if s.setback == nil && s.tried != nil && !upgraded { // another server may have given the verdict on the trial
+		image, _ := s.computer.backend.Image(ctx)
+		s.setback = s.computer.failures.recall(*s.tried, image)
+	}
 	if s.setback == nil || upgraded {
 		return notes
 	}

@@ -61,7 +61,7 @@ func Start(ctx context.Context, c Config) (*Bridge, error) {
 		<-b.process.Done()
 		b.server.close()
 	})
-	b.idle = time.AfterFunc(c.Idle, b.Stop)
+	b.idle = crash.AfterFunc(c.Idle, b.Stop)
 	if err = b.initialise(ctx); err != nil {
 		b.Stop()
 		return nil, fmt.Errorf("chrome-devtools-mcp did not start (%w); try again. Its last output:\n%s", err, stderr.String())

@@ -1,11 +1,11 @@
 // Runs in the daemon's own world of a page.
 
 /**
- * Describes what has the keyboard, or returns null if that is in another document.
- * @returns {{kind: 'unknown' | 'line' | 'lines' | 'terminal', autocomplete?: string} | null}
+ * Describes what has the keyboard, or returns null if that is in one of the document's frames.
+ * @returns {{kind: 'outside' | 'unknown' | 'line' | 'lines' | 'terminal', autocomplete?: string} | null}
  */
 function focusedField() { // eslint-disable-line no-unused-vars
-  if (!document.hasFocus()) return null;
+  if (!document.hasFocus()) return { kind: 'outside' };
   /** @param {Element} outer */
   const within = outer => (outer.shadowRoot ?? /** @type {HTMLIFrameElement} */ (outer).contentDocument)?.activeElement;
   let element = document.activeElement;

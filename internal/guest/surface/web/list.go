@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,11 +41,14 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 	return l
 }
 
-// matches looks at all that a listing shows of an element. A text is listed only if it matches.
+// matches looks at the values that a listing shows of an element. A text is listed only if it matches.
 func matches(q surface.Query, e surface.Element) bool {
 	shown := append([]string{string(e.Role), e.Name, e.Value, e.Row, e.States.String(), e.Hint}, e.Options...)
 	if e.Input != "" {
 		shown = append(shown, "type="+string(e.Input))
+	}
+	if e.Range != (surface.Range{}) {
+		shown = append(shown, fmt.Sprintf("range=%v..%v", e.Range.Least, e.Range.Most))
 	}
 	return e.Role == surface.PlainText || q.Matches(shown...)
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
 // sweepEvery is far less than the kernel takes to come round to the same process id.
@@ -68,7 +70,7 @@ func (s *sweeper) watch(p *Process) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.misses) == 0 {
-		time.AfterFunc(sweepEvery, s.sweep)
+		crash.AfterFunc(sweepEvery, s.sweep)
 	}
 	s.misses[p] = 0
 }
@@ -94,6 +96,6 @@ func (s *sweeper) sweep() {
 		}
 	}
 	if len(s.misses) > 0 {
-		time.AfterFunc(sweepEvery, s.sweep)
+		crash.AfterFunc(sweepEvery, s.sweep)
 	}
 }

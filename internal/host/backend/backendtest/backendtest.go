@@ -198,9 +198,10 @@ func failedUpgradeIsNotRepeated(s suite, defect Defect) {
 	if status.UpgradePending {
 		s.t.Error("status promises an upgrade that will not be tried")
 	}
-	if _, err := s.server().Prepare(s.t.Context(), false, nil); err == nil {
-		resume(true)
+	if _, err := s.server().Prepare(s.t.Context(), false, nil); (err != nil) != (defect == NoBuild) {
+		s.t.Errorf("setup gave %v", err)
 	}
+	resume(true)
 
 	s.stop()
 	s.rig.Release("0.0.3", Sound)
