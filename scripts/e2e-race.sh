@@ -18,4 +18,6 @@ go build -race -o "$work/computerd" ./cmd/computerd
 # The detector otherwise sleeps for a second at every exit, the relay's too.
 printf 'FROM %s\nCOPY computerd /usr/local/bin/\nENV GORACE=atexit_sleep_ms=0\n' "$base" >"$work/Dockerfile"
 DOCKER_BUILDKIT=0 docker build -q --force-rm -t "$image" "$work" >/dev/null
-E2E_IMAGE=$image go test -count=1 -timeout 60m ./e2e "$@"
+# These are about building the image, which a chosen one rules out.
+builds='^(TestFullDiskNamesTheFix|TestCommandsThroughAComputersLife|TestPackagesAreInstalled)$'
+E2E_IMAGE=$image go test -count=1 -timeout 60m -skip "$builds" ./e2e "$@"
