@@ -78,7 +78,7 @@ func TestLayersDoNotDependOnWhatTheyMustNotKnow(t *testing.T) {
 
 func TestReplyDoesNoInputOrOutput(t *testing.T) {
 	ban(t, goList(t, `{{join .Imports " "}}`), map[string][]string{
-		guest + "reply": {"context", "io", "log", "net", "os", "syscall", "golang.org/x/sys", guest + "system"},
+		guest + "reply": {"context", "io", "log", "net", "os", "syscall", "golang.org/x/sys", guest + "system", "computer-mcp/internal/wait"},
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"time"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
@@ -46,11 +45,8 @@ func (e *engine) describe(ctx context.Context, b *box, err error) (backend.Insta
 
 // imageOf leaves the creation time unknown if the engine does not give it.
 func (e *engine) imageOf(ctx context.Context, b *box) backend.Image {
-	image := backend.Image{Name: b.Config.Image, ID: b.Image, Age: backend.Age{Version: b.version()}}
-	if found, err := e.ImageInspect(ctx, b.Image); err == nil {
-		image.Age.Created, _ = time.Parse(time.RFC3339Nano, found.Created)
-	}
-	return image
+	found, _ := e.image(ctx, b.Image)
+	return backend.Image{Name: b.Config.Image, ID: b.Image, Age: backend.Age{Version: b.version(), Created: found.Age.Created}}
 }
 
 // version is that of the container's image, whose labels it inherits.

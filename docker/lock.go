@@ -30,12 +30,3 @@ func (l locks) take(ctx context.Context, name string, waiting func()) (unlock fu
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

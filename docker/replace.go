@@ -13,6 +13,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/wait"
 )
 
 // A container is replaced in five changes: make NAME.upgrade-trial, start it, rename it NAME.upgrade-passed
@@ -139,7 +140,7 @@ func (e *engine) probe(ctx context.Context, b *box) error {
 		return nil
 	}
 	// The engine takes a moment to see a container end.
-	for ; ctx.Err() == nil; _ = sleep(ctx, racePause) {
+	for ; ctx.Err() == nil; _ = wait.For(ctx, racePause) {
 		now, failed := e.ContainerInspect(ctx, b.ID)
 		if failed != nil {
 			break

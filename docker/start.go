@@ -12,6 +12,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/wait"
 )
 
 const (
@@ -132,7 +133,7 @@ func (s *startup) checkViewerPort(ctx context.Context, b *box) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("port %d: %s", b.portBase(), addressInUse)
 		}
-		if err := sleep(ctx, 2*racePause); err != nil {
+		if err := wait.For(ctx, 2*racePause); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"computer-mcp/internal/guest/surface"
 	"computer-mcp/internal/guest/system/apps"
 	"computer-mcp/internal/guest/system/files"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // Actor acts on one screen. It is safe for concurrent use: batches take turns.

@@ -10,7 +10,7 @@ import (
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/screen/input"
 	"computer-mcp/internal/guest/settle"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // tapMS is how long a plain key is held, since a game looks at the keys once a frame.

@@ -15,7 +15,7 @@ import (
 	"computer-mcp/internal/guest/surface"
 	"computer-mcp/internal/guest/system/apps"
 	"computer-mcp/internal/guest/system/files"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/screen/input"
 	"computer-mcp/internal/guest/surface"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // gripPause lets an application see a press before the drag that follows it.

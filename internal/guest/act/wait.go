@@ -11,7 +11,7 @@ import (
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/settle"
 	"computer-mcp/internal/guest/surface"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 const lookPace = 60 * time.Millisecond

@@ -16,7 +16,7 @@ import (
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
 	"computer-mcp/internal/guest/system/proc"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 const openLimit = 20 * time.Second

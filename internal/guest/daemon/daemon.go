@@ -38,9 +38,8 @@ type daemon struct {
 	logins    *logins.Jar
 	profiles  profile.Profiles
 
-	recordsUnread bool // so their file must not be replaced
-	saving        sync.Mutex
-	closing       conc.WaitGroup // ended sessions that are being cleaned up
+	saving  sync.Mutex
+	closing conc.WaitGroup // ended sessions that are being cleaned up
 }
 
 // Run serves until ctx ends or the computer has been unused for long, then ends every session.
@@ -49,7 +48,7 @@ func Run(ctx context.Context) error {
 	removeBrowserDrafts("*")
 	crash.Go(func() { browser.Sandboxed() })
 	d := &daemon{key: viewer.LoadKey(store.Path("viewer.json"))}
-	d.sessions = session.NewRegistry[*workspace](api.MaxScreens, d.loadRecords())
+	d.sessions = session.NewRegistry[*workspace](api.MaxScreens, loadRecords())
 	d.idle = loadIdleStop(store.Path("stop.json"))
 	d.logins = logins.NewJar(store.Path("logins.json"))
 	d.profiles.Dir = store.Path("browser")

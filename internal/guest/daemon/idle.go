@@ -22,8 +22,7 @@ type stopSetting struct {
 
 // idleStop decides when an unused computer stops.
 type idleStop struct {
-	file   store.File[stopSetting]
-	unread bool // so it must not be replaced
+	file store.File[stopSetting]
 
 	mu      sync.Mutex
 	limit   time.Duration // negative for never
@@ -38,7 +37,7 @@ func loadIdleStop(path string) *idleStop {
 	if err != nil {
 		log.Print(err) // the next session brings its own
 	}
-	return &idleStop{file: file, unread: err != nil, limit: cmp.Or(setting.After, api.DefaultStopAfter)}
+	return &idleStop{file: file, limit: cmp.Or(setting.After, api.DefaultStopAfter)}
 }
 
 // admit starts the wait again, with a new limit unless that is zero. It reports false if it is too late.
@@ -51,18 +50,11 @@ func (i *idleStop) admit(limit time.Duration) bool {
 	i.quiet, i.used = 0, true
 	if limit != 0 && limit != i.limit {
 		i.limit = limit
-		i.save()
+		if err := i.file.Save(stopSetting{limit}); err != nil {
+			log.Print(err) // the limit still holds for this run
+		}
 	}
 	return true
-}
-
-func (i *idleStop) save() {
-	if i.unread {
-		return
-	}
-	if err := i.file.Save(stopSetting{i.limit}); err != nil {
-		log.Print(err) // the limit still holds for this run
-	}
 }
 
 // advance lets time pass, and reports whether the computer must stop.

@@ -94,19 +94,15 @@ type records struct {
 
 var recordsFile = store.File[records]{Path: store.Path("sessions.json"), Version: 1}
 
-func (d *daemon) loadRecords() []session.Record {
+func loadRecords() []session.Record {
 	stored, err := recordsFile.Load()
 	if err != nil {
 		log.Print(err) // only the wording of a later error depends on it
 	}
-	d.recordsUnread = err != nil
 	return stored.Sessions
 }
 
 func (d *daemon) saveRecords() {
-	if d.recordsUnread {
-		return
-	}
 	d.saving.Lock()
 	defer d.saving.Unlock()
 	if err := recordsFile.Save(records{d.sessions.Records()}); err != nil {

@@ -11,7 +11,7 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // navigationPause lets the page that replaced the one being read appear.

@@ -13,7 +13,7 @@ import (
 	"computer-mcp/internal/guest/screen/motion"
 	"computer-mcp/internal/guest/screen/picture"
 	"computer-mcp/internal/guest/system/crash"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // Config describes a screen.

@@ -13,7 +13,7 @@ import (
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/screen/input"
 	"computer-mcp/internal/guest/screen/screentest"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 func newScreen(t *testing.T) (*screen.Screen, *screentest.Display) {

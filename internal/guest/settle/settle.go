@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/guest/surface"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // The time that a result may take to begin.

@@ -45,7 +45,6 @@ const (
 	Option           Role = "option"
 	PlainText        Role = "text"
 	Radio            Role = "radio"
-	Searchbox        Role = "searchbox"
 	Slider           Role = "slider"
 	SpinButton       Role = "spinbutton"
 	TabRole          Role = "tab"

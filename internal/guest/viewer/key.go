@@ -14,15 +14,12 @@ type storedKey struct {
 // LoadKey returns the key stored at the path, which it first makes if there is none.
 func LoadKey(path string) string {
 	file := store.File[storedKey]{Path: path, Version: 1}
-	stored, err := file.Load()
+	stored, _ := file.Load() // Save fails for the same reason
 	if len(stored.Key) >= keyLength {
 		return stored.Key
 	}
 	key := newKey()
-	if err == nil {
-		err = file.Save(storedKey{key})
-	}
-	if err != nil {
+	if err := file.Save(storedKey{key}); err != nil {
 		log.Printf("the viewer link is for this run only: %v", err)
 	}
 	return key

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/version"
+	"computer-mcp/internal/wait"
 )
 
 const (
@@ -62,11 +63,7 @@ func (s *Startup) Step(ctx context.Context) (running bool, err error) {
 	if s.races > maxRaces {
 		return false, fmt.Errorf("starting the computer %s failed: %w\nTry again. If it repeats, restart the engine", s.computer.name(), err)
 	}
-	select {
-	case <-time.After(racePause):
-	case <-ctx.Done():
-	}
-	return false, ctx.Err()
+	return false, wait.For(ctx, racePause)
 }
 
 func (s *Startup) change(ctx context.Context) (running bool, err error) {

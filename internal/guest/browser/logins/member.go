@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/wait"
 )
 
 const (
@@ -38,7 +39,7 @@ type Member struct {
 	woken   chan struct{}
 	stop    context.CancelFunc
 
-	turn    chan struct{} // held for a sync; guards the next two
+	turn    wait.Lock // held for a sync; guards the next two
 	has     map[key]held
 	vouches bool // every change since the last read has been announced
 
@@ -74,7 +75,7 @@ func (a announcement) overwritten(h held) (Cookie, bool) {
 // NewMember returns the member for a browser that has no cookies. It takes announcements from now on.
 func (j *Jar) NewMember(browser Browser) *Member {
 	return &Member{
-		jar: j, browser: browser, woken: make(chan struct{}, 1), turn: make(chan struct{}, 1),
+		jar: j, browser: browser, woken: make(chan struct{}, 1), turn: wait.NewLock(),
 		has: map[key]held{}, announced: map[key]announcement{}, stop: func() {},
 	}
 }
@@ -154,12 +155,10 @@ func (m *Member) run(life context.Context) {
 
 // sync merges the browser's changes into the jar, then sends it what it lacks.
 func (m *Member) sync(ctx context.Context) error {
-	select {
-	case m.turn <- struct{}{}:
-		defer func() { <-m.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := m.turn.Acquire(ctx); err != nil {
+		return err
 	}
+	defer m.turn.Release()
 	if err := m.read(ctx); err != nil {
 		return err
 	}

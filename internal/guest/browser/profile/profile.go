@@ -40,8 +40,8 @@ func (p *Profiles) Path(screen int) string {
 	return filepath.Join(p.Dir, fmt.Sprintf("screen-%d", screen))
 }
 
-func stateFile(dir, name string) store.File[state] {
-	return store.File[state]{Path: filepath.Join(dir, name), Version: 1}
+func stateFile(dir, name string) *store.File[state] {
+	return &store.File[state]{Path: filepath.Join(dir, name), Version: 1}
 }
 
 const (

@@ -20,7 +20,7 @@ import (
 	"computer-mcp/internal/guest/surface/front"
 	"computer-mcp/internal/guest/surface/native"
 	"computer-mcp/internal/guest/system/apps"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // Config describes a desk.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 // Button is X's number for a pointer button. A wheel's notch is a click of a button too.

@@ -12,7 +12,7 @@ import (
 
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 const joinLimit = time.Second

@@ -14,7 +14,7 @@ import (
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/surface"
-	"computer-mcp/internal/guest/system/wait"
+	"computer-mcp/internal/wait"
 )
 
 //go:embed aim.js

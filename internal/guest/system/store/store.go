@@ -22,6 +22,8 @@ func Path(name string) string { return filepath.Join(api.Home, ".computer-mcp", 
 type File[Data any] struct {
 	Path    string
 	Version int
+
+	unread error // of the last Load
 }
 
 type stored[Data any] struct {
@@ -32,7 +34,13 @@ type stored[Data any] struct {
 // Load returns the file's data, or the zero value if there is none. A file that is corrupt, or in
 // a format that this program does not know, is set aside so that the next Save does not destroy it.
 // A file that cannot be opened may be sound, so it stays where it is, and that is an error.
-func (f File[Data]) Load() (Data, error) {
+func (f *File[Data]) Load() (Data, error) {
+	data, err := f.load()
+	f.unread = err
+	return data, err
+}
+
+func (f *File[Data]) load() (Data, error) {
 	var none Data
 	text, err := Read(f.Path)
 	if text == nil {
@@ -73,8 +81,11 @@ func explain(err error) error {
 	return fmt.Errorf("%w. The file is left as it is; mend or remove it through shell, and try again", err)
 }
 
-// Save replaces the file atomically.
-func (f File[Data]) Save(data Data) error {
+// Save replaces the file atomically, unless the last Load failed.
+func (f *File[Data]) Save(data Data) error {
+	if f.unread != nil {
+		return f.unread
+	}
 	text, err := json.Marshal(stored[Data]{f.Version, data})
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(f.Path), 0o700)

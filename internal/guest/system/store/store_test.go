@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,5 +48,22 @@ func TestFileThatCannotBeOpenedStays(t *testing.T) {
 	}
 	if _, err := os.Stat(file.Path); err != nil {
 		t.Errorf("it was moved: %v", err)
+	}
+}
+
+func TestFileThatCouldNotBeOpenedIsSavedOnlyOnceItHasBeen(t *testing.T) {
+	file := File[int]{Path: filepath.Join(t.TempDir(), "f.json"), Version: 1}
+	if err := os.Symlink(file.Path, file.Path); err != nil {
+		t.Fatal(err)
+	}
+	_, _ = file.Load()
+	refused := file.Save(7)
+	if _, err := os.Readlink(file.Path); refused == nil || err != nil {
+		t.Fatalf("saving gave %v, and the link %v", refused, err)
+	}
+	removed := os.Remove(file.Path)
+	_, loaded := file.Load()
+	if err := errors.Join(removed, loaded, file.Save(7)); err != nil {
+		t.Error(err)
 	}
 }
