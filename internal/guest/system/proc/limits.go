@@ -4,13 +4,14 @@ package proc
 
 import (
 	"os"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"computer-mcp/internal/guest/system/cgroup"
 )
 
 // Option changes how a child is started.
@@ -28,7 +29,7 @@ type limits struct {
 }
 
 var (
-	cgroupPids  = sync.OnceValue(func() uint64 { return pidsMax("/proc/self/cgroup", "/sys/fs/cgroup") })
+	cgroupPids  = sync.OnceValue(func() uint64 { return pidsMax(cgroup.Own) })
 	ownOOMScore = sync.OnceValue(func() int { return readNumber("/proc/self/oom_score_adj") })
 )
 
@@ -61,29 +62,10 @@ func (l limits) apply(pid int) {
 	}
 }
 
-// pidsMax is the tightest pids.max over this process, or zero. It looks at every ancestor, which also
-// covers a container that sees the host's path for its cgroup but has that cgroup mounted as the root.
-func pidsMax(membership, mount string) uint64 {
-	text, _ := os.ReadFile(membership)
-	tightest := 0
-	for line := range strings.Lines(string(text)) {
-		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		if len(fields) != 3 || fields[1] != "" && !slices.Contains(strings.Split(fields[1], ","), "pids") {
-			continue
-		}
-		for dir := path.Join("/", fields[2]); ; dir = path.Dir(dir) {
-			if n := readNumber(path.Join(mount, fields[1], dir, "pids.max")); n > 0 && (tightest == 0 || n < tightest) {
-				tightest = n
-			}
-			if dir == "/" {
-				break
-			}
-		}
-	}
-	return uint64(tightest)
-}
+// pidsMax is the tightest limit on the number of processes, or zero.
+func pidsMax(tree cgroup.Tree) uint64 { return uint64(tree.Tightest("pids", "pids.max")) }
 
-// readNumber gives zero for a file that is missing or holds a word such as "max".
+// readNumber gives zero for a file that is missing or holds none.
 func readNumber(file string) int {
 	text, _ := os.ReadFile(file)
 	n, _ := strconv.Atoi(strings.TrimSpace(string(text)))

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"computer-mcp/internal/guest/system/cgroup"
 )
 
 func must(t *testing.T, err error) {
@@ -218,7 +220,7 @@ func TestPidsMax(t *testing.T) {
 			must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file)), 0o755))
 			must(t, os.WriteFile(filepath.Join(dir, file), []byte(text), 0o644))
 		}
-		if got := pidsMax(filepath.Join(dir, "self"), dir); got != c.want {
+		if got := pidsMax(cgroup.Tree{Membership: filepath.Join(dir, "self"), Mount: dir}); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}
