@@ -84,10 +84,14 @@ func (a action) needsElements() bool {
 func actLimit(_ *server, in actInput) time.Duration {
 	const (
 		perCharacter = 20 * time.Millisecond // in a window that cannot acknowledge keys
+		perAction    = 4 * time.Second       // for the one before it to run its course
 		ceiling      = 10 * time.Minute
 	)
 	limit := callLimit
-	for _, a := range in.Actions {
+	for i, a := range in.Actions {
+		if i > 0 {
+			limit += perAction
+		}
 		if a.MS != nil {
 			limit += time.Duration(max(*a.MS, 0)) * time.Millisecond
 		} else if a.Kind == "wait_for" {

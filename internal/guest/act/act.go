@@ -3,6 +3,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -25,10 +26,10 @@ type Actor struct {
 	Looker   *look.Looker
 	Launcher Launcher
 	Browser  Browser
-	// Recorded is whether there is a timeline, for which typing must find out where its text goes.
-	Recorded bool
 
-	repeats repeats // guarded by the screen's turn
+	// Guarded by the screen's turn:
+	repeats repeats
+	echoes  echoes
 }
 
 // Launcher starts applications other than the browser.
@@ -40,8 +41,8 @@ type Launcher interface {
 type Browser interface {
 	// Open shows an address in a new tab, and starts the browser if need be.
 	Open(ctx context.Context, url string) error
-	// ShowTab brings forward the first tab whose title matches, and returns that title.
-	ShowTab(ctx context.Context, title surface.Query) (string, bool)
+	// ShowTab brings forward the first tab whose title matches, and returns that title. It is empty if none does.
+	ShowTab(ctx context.Context, title surface.Query) (string, error)
 	// ShowsPages reports whether a window is a main window or a pop-up of its, and IsMain which.
 	ShowsPages(screen.Window) bool
 	IsMain(screen.Window) bool
@@ -57,18 +58,28 @@ type batch struct {
 	place    files.Place
 	began    time.Time
 
-	effect  Effect // of the running action
-	outcome Outcome
+	pictured bool // the reply will have a screenshot
+
+	scene      scene
+	checks     []*check
+	unfollowed bool // what the last input set off may still be under way
+	prompted   int  // the action that opened the prompt which is open, or -1
+	outcome    Outcome
 }
 
 // perform runs work with the screen's input to itself.
 func (a *Actor) perform(ctx context.Context, place files.Place, work func(context.Context, *batch) error) (Outcome, error) {
-	b := &batch{actor: a, display: a.Screen.Display, surfaces: a.Surfaces, place: place}
+	b := &batch{actor: a, display: a.Screen.Display, surfaces: a.Surfaces, place: place, prompted: -1}
 	err := a.Screen.TakeTurn(ctx, func(ctx context.Context, turn screen.Turn) error {
 		b.devices, b.began = turn.Devices, turn.Began
 		b.settler = settle.Begin(a.Screen, a.Surfaces)
 		defer b.settler.Stop()
-		return work(ctx, b)
+		b.beginScene(ctx)
+		err := work(ctx, b)
+		if err != nil && ctx.Err() == nil && len(b.outcome.Effects) > 0 {
+			b.outcome.Situation = b.hearNow(ctx)
+		}
+		return err
 	})
 	return b.outcome, err
 }
@@ -83,6 +94,7 @@ func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Ou
 		if a.repeats.futile(a.Screen, signature(request, steps), b.began) {
 			return ErrFutile
 		}
+		b.pictured = request.Observe
 		var before look.View
 		if request.Elements {
 			before = a.Looker.Baseline(ctx)
@@ -102,60 +114,72 @@ func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Ou
 
 func (b *batch) runAll(ctx context.Context, steps []step) error {
 	for i, s := range steps {
-		err := b.run(ctx, s)
-		b.noteEffect()
-		if err != nil {
+		if err := b.run(ctx, s); err != nil {
 			return &Stopped{Index: i, Total: len(steps), Cause: err}
-		}
-		if s.sends && i+1 < len(steps) {
-			b.settler.React(ctx)
 		}
 	}
 	return nil
 }
 
 func (b *batch) run(ctx context.Context, s step) error {
-	if err := context.Cause(ctx); err != nil {
+	if err := cmp.Or(context.Cause(ctx), b.makeWay(ctx, s)); err != nil {
 		return err
 	}
-	if err := s.run(ctx, b); err != nil || !s.sends {
+	b.outcome.Effects = append(b.outcome.Effects, Effect{})
+	if !s.sends {
+		return s.run(ctx, b)
+	}
+	b.beginInput(s)
+	if err := s.run(ctx, b); err != nil {
 		return err
 	}
-	err := b.devices.Delivered(ctx)
-	b.settler.Expect(s.grace)
-	b.actor.Screen.NotePointer()
-	return err
-}
-
-func (b *batch) noteEffect() {
-	b.outcome.Effects = append(b.outcome.Effects, b.effect)
-	b.effect = Effect{}
+	defer b.actor.Screen.NotePointer()
+	return b.deliver(ctx, s.grace)
 }
 
 // showResult waits for the result as far as the request asks to see it, and adds it to the outcome.
 func (b *batch) showResult(ctx context.Context, request api.Act, before look.View) (err error) {
+	exact := request.SettleMS != nil
 	switch {
-	case request.SettleMS != nil:
+	case exact:
 		err = wait.For(ctx, time.Duration(*request.SettleMS)*time.Millisecond)
 	case request.Observe || request.Elements:
 		err = b.settle(ctx)
+	case b.unfollowed:
+		b.settler.Follow(ctx, false)
 	default:
 		b.settler.React(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	looker := b.actor.Looker
+	if !exact {
+		b.verify(ctx, true)
+	}
 	if request.Elements {
-		b.outcome.Changes = new(looker.ChangesSince(ctx, before))
+		b.outcome.Changes = new(b.actor.Looker.ChangesSince(ctx, before))
+		b.hear(&b.outcome.Changes.Situation)
 	}
 	if request.Observe {
-		return b.observe(ctx)
+		err = b.observe(ctx)
 	}
-	if !request.Elements {
-		b.outcome.Situation = looker.Situation(ctx)
+	if exact { // whose picture must not wait for this
+		b.settler.React(ctx)
+		b.verify(ctx, true)
 	}
-	return nil
+	if !request.Observe && !request.Elements {
+		b.outcome.Situation = b.hearNow(ctx)
+	} else if exact {
+		b.hearNow(ctx)
+	}
+	b.noteLoading()
+	return err
+}
+
+func (b *batch) noteLoading() {
+	if b.navigating() {
+		b.cause().Notes = append(b.cause().Notes, Note{Kind: Loading, Value: b.scene.front.Load.Next})
+	}
 }
 
 func (b *batch) settle(ctx context.Context) error {
@@ -167,22 +191,23 @@ func (b *batch) settle(ctx context.Context) error {
 func (b *batch) observe(ctx context.Context) error {
 	observation, err := b.actor.Looker.Observe(ctx, api.Observe{})
 	if err == nil {
+		b.hear(&observation.Situation)
 		b.outcome.Observation = &observation
 	}
 	return err
 }
 
-func (b *batch) settleAndObserve(ctx context.Context) error {
-	if err := b.settle(ctx); err != nil {
-		return err
-	}
-	return b.observe(ctx)
-}
-
 // ObserveSettled returns the screen once it has come to rest. It takes no turn, so it works while a person has control.
 func (a *Actor) ObserveSettled(ctx context.Context) (Outcome, error) {
-	b := &batch{actor: a, settler: settle.Begin(a.Screen, a.Surfaces)}
-	defer b.settler.Stop()
-	err := b.settleAndObserve(ctx)
-	return b.outcome, err
+	settler := settle.Begin(a.Screen, a.Surfaces)
+	defer settler.Stop()
+	rested, err := settler.Settle(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	observation, err := a.Looker.Observe(ctx, api.Observe{})
+	if err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Restless: !rested, Observation: &observation}, nil
 }

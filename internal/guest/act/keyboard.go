@@ -33,7 +33,7 @@ func (planner) key(a api.Action) (step, error) {
 	s := step{sends: true, blind: true, run: func(ctx context.Context, b *batch) error {
 		press := func() error { return b.devices.Press(ctx, chord, hold) }
 		if chord.Key == input.Enter {
-			return b.submit(ctx, press)
+			return b.submit(ctx, false, press)
 		}
 		return press()
 	}}
@@ -47,38 +47,26 @@ func (planner) setClipboard(a api.Action) (step, error) {
 	if len(a.Text) > screen.MaxClipboard {
 		return step{}, fmt.Errorf("text is %d bytes and the clipboard takes %d; use write_file", len(a.Text), screen.MaxClipboard)
 	}
-	return step{sends: true, run: func(_ context.Context, b *batch) error { return b.display.SetClipboard(a.Text) }}, nil
+	return step{sends: true, fills: true, run: func(_ context.Context, b *batch) error { return b.display.SetClipboard(a.Text) }}, nil
 }
 
-// submit sends keys that end with Enter, then waits for a window that this closes unseen.
-func (b *batch) submit(ctx context.Context, send func() error) error {
+// submit presses Enter, though not while the surface would ignore it after typing, and then waits for a window
+// that this closes unseen.
+func (b *batch) submit(ctx context.Context, afterTyping bool, press func() error) error {
 	front := b.surfaces.Front(ctx).About()
-	if err := send(); err != nil {
+	if afterTyping && front.Enter.Ignored > 0 {
+		if err := wait.For(ctx, front.Enter.Ignored); err != nil {
+			return err
+		}
+	}
+	if err := press(); err != nil {
 		return err
 	}
+	b.actor.echoes.enter(front.Window.ID)
 	if front.Enter.Closes > 0 {
 		wait.Until(ctx, front.Enter.Closes, func() bool { return b.display.Active().ID != front.Window.ID })
 	}
 	return nil
-}
-
-// typeKeys holds back a last Enter for as long as the surface would ignore it.
-func (b *batch) typeKeys(ctx context.Context, keys []input.Keysym) error {
-	last := len(keys) - 1
-	if last < 1 || keys[last] != input.Enter {
-		return b.devices.Type(ctx, keys)
-	}
-	ignored := b.surfaces.Front(ctx).About().Enter.Ignored
-	if ignored == 0 {
-		return b.devices.Type(ctx, keys)
-	}
-	if err := b.devices.Type(ctx, keys[:last]); err != nil {
-		return err
-	}
-	if err := wait.For(ctx, ignored); err != nil {
-		return err
-	}
-	return b.devices.Type(ctx, keys[last:])
 }
 
 // press presses keys that are known to be valid.

@@ -61,11 +61,16 @@ func (a *Actor) open(ctx context.Context, place files.Place, work func(context.C
 	return a.perform(ctx, place, func(ctx context.Context, b *batch) error {
 		a.repeats = repeats{}
 		a.Looker.ForgetTold()
+		b.outcome.Effects = []Effect{{}}
+		b.beginInput(step{opens: true})
 		if err := work(ctx, b); err != nil {
 			return err
 		}
-		b.noteEffect()
-		return b.settleAndObserve(ctx)
+		if err := b.settle(ctx); err != nil {
+			return err
+		}
+		defer b.noteLoading()
+		return b.observe(ctx)
 	})
 }
 
@@ -88,7 +93,7 @@ func (p planner) focus(a api.Action) (step, error) {
 		return focusTitle(a.Application, unknown), nil
 	}
 	target, err := resolveURI(app, a.URI, p.place)
-	return step{sends: true, run: func(ctx context.Context, b *batch) error {
+	return step{sends: true, opens: true, run: func(ctx context.Context, b *batch) error {
 		if a.URI == "" && (b.raise(ctx, ownedBy(app)) || b.raise(ctx, titled(a.Application))) {
 			return nil
 		}
@@ -104,8 +109,11 @@ func (p planner) focus(a api.Action) (step, error) {
 // focusTitle is for a name that is no application's. It may yet be the title of a window that an earlier action opens.
 func focusTitle(part string, noApplication error) step {
 	return step{sends: true, run: func(ctx context.Context, b *batch) error {
-		if b.raise(ctx, titled(part)) || b.raiseTab(ctx, part) {
+		if b.raise(ctx, titled(part)) {
 			return nil
+		}
+		if found, err := b.raiseTab(ctx, part); found || err != nil {
+			return err
 		}
 		return fmt.Errorf("no window or tab has that in its title, and %w", noApplication)
 	}}
@@ -135,12 +143,13 @@ func (b *batch) raise(ctx context.Context, match func(screen.Window) bool) bool 
 }
 
 // raiseTab shows the first tab with the text in its title, if there is one.
-func (b *batch) raiseTab(ctx context.Context, part string) bool {
-	title, found := b.actor.Browser.ShowTab(ctx, surface.Query{Find: part})
-	if found {
-		wait.Until(ctx, time.Second, func() bool { return b.raise(ctx, titled(title)) })
+func (b *batch) raiseTab(ctx context.Context, part string) (bool, error) {
+	title, err := b.actor.Browser.ShowTab(ctx, surface.Query{Find: part})
+	if title == "" || err != nil {
+		return false, err
 	}
-	return found
+	wait.Until(ctx, time.Second, func() bool { return b.raise(ctx, titled(title)) })
+	return true, nil
 }
 
 func (b *batch) launch(ctx context.Context, app apps.App, target apps.Target) error {
@@ -195,7 +204,7 @@ func (b *batch) start(ctx context.Context, app apps.App, target apps.Target) err
 		wait.Until(ctx, handOverLimit, appeared)
 	}
 	if !shown && !b.raise(ctx, ownedBy(app)) {
-		b.effect.Windowless = app.Name
+		b.effect().Windowless = app.Name
 	}
 	b.settler.Expect(settle.WindowGrace)
 	return context.Cause(ctx)

@@ -10,11 +10,12 @@ import (
 
 // Outcome is what came of a call.
 type Outcome struct {
-	Effects  []Effect // one for each action that began
-	Secrets  []string // what private fields held before the batch, if that was looked at
-	Restless bool     // the screen had not come to rest within the limit
+	Effects  []Effect        // one for each action that began
+	Secrets  []string        // what private fields held before the batch, if that was looked at
+	Earlier  []surface.Event // that no action of the call caused
+	Restless bool            // the screen had not come to rest within the limit
 
-	// What the agent asked to see. Situation is set if that was neither.
+	// What the agent asked to see. Situation is set if that was neither, or the call failed.
 	Changes     *look.Changes
 	Observation *look.Observation
 	Situation   look.Situation
@@ -26,6 +27,14 @@ type Effect struct {
 	Entered []Entry
 	// Windowless is the name of an application that was started and showed no window.
 	Windowless string
+	Notes      []Note
+	Events     []surface.Event
+	// Prompt is one that it opened, and Answered whether that has gone again.
+	Prompt   surface.Prompt
+	Answered bool
+
+	began time.Time // zero if it sends no input
+	opens bool      // a new window or tab is what it says
 }
 
 // Entry is text that went into one field.
@@ -68,6 +77,16 @@ type ElementError struct {
 	Element surface.Known
 	Cause   error
 }
+
+// Reused is an element that the page has given to another item than its ref means.
+type Reused struct{ Now surface.Known }
+
+func (*Reused) Error() string { return "reused" }
+
+// StillLoading is a navigation that outlasted the wait before the next input.
+type StillLoading struct{ Address string }
+
+func (*StillLoading) Error() string { return "still loading" }
 
 // Unopened is a file that the application registered for its type, if any, did not open.
 type Unopened struct {
@@ -125,10 +144,13 @@ func (e *Exited) Error() string { return fmt.Sprintf("exit code %d", e.Code) }
 // Failure is a failure that has no details.
 type Failure string
 
-// The failures. The first two are causes of an ElementError.
+// The failures. The first three are causes of an ElementError.
 const (
 	ErrNotOpened       Failure = "drop-down not opened"
 	ErrNotChosen       Failure = "choice not taken"
+	ErrNotFocused      Failure = "focus not taken"
+	ErrNoAnswer        Failure = "no answer on the focus"
+	ErrTooManyFields   Failure = "too many fields"
 	ErrFutile          Failure = "futile" // the same batch has changed nothing FutileLimit times in a row
 	ErrFocusUnknown    Failure = "focus unknown"
 	ErrNoBrowserWindow Failure = "no browser window"

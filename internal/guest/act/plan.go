@@ -31,6 +31,11 @@ type step struct {
 	grace time.Duration
 	// blind is whether it is pointer, key or scroll input, which is futile to repeat if nothing changes.
 	blind bool
+
+	points  bool // it begins with the pointer
+	fills   bool // it leaves what earlier actions entered as it is
+	opens   bool // a window or a tab, if need be
+	watches bool // for something that may show only briefly
 }
 
 // planner checks actions. It sends nothing.

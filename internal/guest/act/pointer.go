@@ -13,8 +13,12 @@ import (
 	"computer-mcp/internal/wait"
 )
 
-// gripPause lets an application see a press before the drag that follows it.
-const gripPause = 40 * time.Millisecond
+const (
+	// gripPause lets an application see a press before the drag that follows it.
+	gripPause = 40 * time.Millisecond
+	// A drag begins once the pointer has gone a few pixels, in moves of more than a frame apart.
+	gripMoves, gripStride, gripPace = 3, 4, 20 * time.Millisecond
+)
 
 var (
 	buttons = map[string]input.Button{"": input.Left, "left": input.Left, "middle": input.Middle, "right": input.Right}
@@ -30,7 +34,10 @@ func stay(context.Context, *batch) error { return nil }
 func (p planner) point(ref string, x, y *int, fields string) (aim, error) {
 	if ref != "" {
 		k, err := p.refs.Find(ref)
-		return func(ctx context.Context, b *batch) error { return b.aimAt(ctx, k) }, err
+		return func(ctx context.Context, b *batch) error {
+			_, err := b.aimAt(ctx, k)
+			return err
+		}, err
 	}
 	if x == nil || y == nil {
 		return nil, fmt.Errorf("needs %s", fields)
@@ -61,7 +68,7 @@ func (p planner) pointerStep(a api.Action, mustAim bool, then func(context.Conte
 	if mustAim {
 		goThere, err = p.point(a.Ref, a.X, a.Y, "both x and y, or ref")
 	}
-	return step{sends: true, blind: true, run: func(ctx context.Context, b *batch) error {
+	return step{sends: true, blind: true, points: true, run: func(ctx context.Context, b *batch) error {
 		if err := goThere(ctx, b); err != nil {
 			return err
 		}
@@ -77,8 +84,15 @@ func (p planner) click(a api.Action) (step, error) {
 	if a.Double {
 		count = max(count, 2)
 	}
-	s, err := p.pointerStep(a, true, func(_ context.Context, b *batch, button input.Button) error {
+	k, unnamed := p.refs.Find(a.Ref)
+	s, err := p.pointerStep(a, true, func(ctx context.Context, b *batch, button input.Button) error {
+		if unnamed == nil && button == input.Left && count == 1 {
+			if err := b.expectState(ctx, k); err != nil {
+				return err
+			}
+		}
 		b.devices.Click(button, count)
+		b.actor.Refs.NoteUse(k.Ref)
 		return nil
 	})
 	s.extra = count - 1
@@ -98,11 +112,21 @@ func (p planner) button(a api.Action) (step, error) {
 
 func (p planner) drag(a api.Action) (step, error) {
 	var goOn aim
+	goal, unnamed := p.refs.Find(a.ToRef)
 	s, err := p.pointerStep(a, true, func(ctx context.Context, b *batch, button input.Button) error {
+		// With the button down, a page cannot say what the pointer is over.
+		if unnamed == nil {
+			if _, err := b.follow(ctx, b.actor.Refs.Latest(goal)); err != nil {
+				return elementError(ctx, goal, err)
+			}
+		}
 		b.devices.SetButton(button, true)
 		defer b.devices.SetButton(button, false)
 		if err := wait.For(ctx, gripPause); err != nil {
 			return err
+		}
+		if unnamed == nil {
+			b.grip(ctx)
 		}
 		return goOn(ctx, b)
 	})
@@ -110,6 +134,15 @@ func (p planner) drag(a api.Action) (step, error) {
 		goOn, err = p.point(a.ToRef, a.ToX, a.ToY, "both to_x and to_y, or to_ref")
 	}
 	return s, err
+}
+
+// grip begins a drag, before scrolling to its target can take what is dragged from under the pointer.
+func (b *batch) grip(ctx context.Context) {
+	at, _, err := b.display.Pointer()
+	for move := 1; move <= gripMoves && err == nil; move++ {
+		b.display.MovePointer(at.Add(image.Pt(move*gripStride, 0)))
+		err = wait.For(ctx, gripPace)
+	}
 }
 
 func (p planner) scroll(a api.Action) (step, error) {

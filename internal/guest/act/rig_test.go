@@ -42,7 +42,7 @@ func run(t *testing.T, name string, test func(*rig)) {
 			r.display.SetWindows(mainWindow)
 			r.front.Set(func(s *state) { s.About = surface.About{Window: mainWindow, Title: mainWindow.Title} })
 			s, refs := screen.New(screen.Config{Display: r.display}), &surface.Refs{}
-			r.actor = &Actor{Screen: s, Surfaces: r.front, Refs: refs, Looker: look.New(s, r.front, refs), Launcher: r, Browser: r, Recorded: true}
+			r.actor = &Actor{Screen: s, Surfaces: r.front, Refs: refs, Looker: look.New(s, r.front, refs), Launcher: r, Browser: r}
 			test(r)
 		})
 	})
@@ -64,14 +64,14 @@ func (r *rig) Open(_ context.Context, url string) error {
 	return nil
 }
 
-func (*rig) ShowTab(context.Context, surface.Query) (string, bool) { return "", false }
-func (*rig) ShowsPages(w screen.Window) bool                       { return w.Role == "browser" }
-func (*rig) IsMain(w screen.Window) bool                           { return w.Role == "browser" }
+func (*rig) ShowTab(context.Context, surface.Query) (string, error) { return "", nil }
+func (*rig) ShowsPages(w screen.Window) bool                        { return w.Role == "browser" }
+func (*rig) IsMain(w screen.Window) bool                            { return w.Role == "browser" }
 
 // list shows elements, whose refs then count from e1.
 func (r *rig) list(elements ...surface.Element) {
 	r.front.Set(func(s *state) { s.Listing.Elements = elements })
-	r.actor.Refs.Name(elements, mainWindow.ID)
+	r.actor.Refs.Name(surface.Listing{Elements: elements}, mainWindow.ID, true)
 }
 
 func (r *rig) request(text string) (request api.Act) {

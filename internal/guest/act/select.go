@@ -1,7 +1,6 @@
 package act
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,9 +16,6 @@ import (
 const (
 	// dropDownLimit is the wait for a drop-down to open, to offer the option, or to close.
 	dropDownLimit = 2 * time.Second
-	// scrollArrow is the height of what covers an end of a menu that does not fit on the screen.
-	scrollArrow = 40
-	stepTries   = 5
 )
 
 func (p planner) choose(a api.Action) (step, error) {
@@ -31,11 +27,17 @@ func (p planner) choose(a api.Action) (step, error) {
 		return step{}, err
 	}
 	modifiers, err := input.ParseModifiers(a.Modifiers)
-	return step{sends: true, run: func(ctx context.Context, b *batch) error {
+	return step{sends: true, points: true, fills: true, run: func(ctx context.Context, b *batch) error {
 		if list.Private {
-			b.effect.Entered = []Entry{{Text: a.Text, Exposure: Private}}
+			b.noteEntry(a.Text, true)
 		}
+		list := b.actor.Refs.Latest(list)
 		state, err := list.Node.DropDown(ctx)
+		if errors.Is(err, surface.ErrGone) {
+			if list, err = b.follow(ctx, list); err == nil {
+				state, err = list.Node.DropDown(ctx)
+			}
+		}
 		switch {
 		case err != nil:
 			return &ElementError{Element: list, Cause: err}
@@ -81,124 +83,28 @@ func (b *batch) chooseByKeys(ctx context.Context, list surface.Known, state *sur
 	if err != nil {
 		return err
 	}
-	if !becomes(ctx, list, true) {
-		return &ElementError{Element: list, Cause: ErrNotOpened}
+	list = b.actor.Refs.Latest(list)
+	if err := becomes(ctx, list, true, ErrNotOpened); err != nil {
+		return elementError(ctx, list, err)
 	}
 	if err := b.press(ctx, slices.Concat([]string{"home"}, times(index, "down"), []string{"enter"})...); err != nil {
 		return err
 	}
-	if !becomes(ctx, list, false) {
-		return &ElementError{Element: list, Cause: ErrNotChosen}
+	if err := becomes(ctx, list, false, ErrNotChosen); err != nil && !overtaken(err) {
+		return elementError(ctx, list, err)
 	}
+	b.expectValue(list, func(now string) bool { return now == state.Options[index] })
 	return nil
 }
 
-// becomes reports whether a drop-down opens or closes. One that is gone passes: the choice may have led to another page.
-func becomes(ctx context.Context, list surface.Known, open bool) bool {
-	return wait.Until(ctx, dropDownLimit, func() bool {
-		now, err := list.Node.DropDown(ctx)
-		return err != nil || now == nil || now.Open == open
-	})
-}
-
-// menu is an open list whose options are elements.
-type menu struct {
-	surfaces surface.Finder
-	list     surface.Known
-	foreign  []surface.Element // options that were there before it opened, and so belong to other lists
-}
-
-func (m menu) everything(ctx context.Context) []surface.Element {
-	found, _ := m.surfaces.Front(ctx).List(ctx, surface.Query{All: true})
-	return found.Elements
-}
-
-func (m menu) options(ctx context.Context) (options []surface.Element) {
-	for _, e := range m.everything(ctx) {
-		elsewhere := m.list.Role == surface.Listbox && e.List != m.list.Node.Key()
-		if e.Role.IsOption() && !elsewhere && indexOf(m.foreign, e.Node) < 0 {
-			options = append(options, e)
-		}
-	}
-	return options
-}
-
-func indexOf(elements []surface.Element, node surface.Node) int {
-	key := node.Key()
-	return slices.IndexFunc(elements, func(e surface.Element) bool { return e.Node.Key() == key })
-}
-
-// await returns the option with the text, once the list offers it.
-func (m menu) await(ctx context.Context, text string) (chosen surface.Element, err error) {
+// becomes waits for a drop-down to open or close, and returns the failure if it does not.
+func becomes(ctx context.Context, list surface.Known, open bool, failure error) (err error) {
 	wait.Until(ctx, dropDownLimit, func() bool {
-		options := m.options(ctx)
-		names := make([]string, len(options))
-		for i, e := range options {
-			names[i] = e.Name
+		var now *surface.DropDown
+		if now, err = list.Node.DropDown(ctx); err == nil && now != nil && now.Open != open {
+			err = failure
 		}
-		var i int
-		if i, err = pick(names, text); err == nil {
-			chosen = options[i]
-		}
-		return err == nil
+		return !errors.Is(err, failure)
 	})
-	return chosen, cmp.Or(context.Cause(ctx), err)
-}
-
-func (b *batch) openMenu(ctx context.Context, list surface.Known) (menu, error) {
-	m := menu{surfaces: b.surfaces, list: list}
-	if list.Role == surface.Listbox {
-		return m, b.aimAt(ctx, list)
-	}
-	key := list.Node.Key()
-	var options []surface.Element
-	for _, e := range m.everything(ctx) {
-		if e.Node.Key() == key && e.States.Has(surface.Expanded) || e.Role.IsOption() && e.List == key {
-			return m, nil
-		}
-		if e.Role.IsOption() {
-			options = append(options, e)
-		}
-	}
-	m.foreign = options
-	return m, b.clickOn(ctx, list)
-}
-
-// chooseByClick opens a drop-down of the page's or application's own making, and clicks the option.
-func (b *batch) chooseByClick(ctx context.Context, list surface.Known, text string) error {
-	m, err := b.openMenu(ctx, list)
-	if err != nil {
-		return err
-	}
-	chosen, err := m.await(ctx, text)
-	if err != nil {
-		return err
-	}
-	inDropDown := list.Role != surface.Listbox && chosen.List == list.Node.Key()
-	if inDropDown && !chosen.At.In(b.actor.Screen.Area().Inset(scrollArrow)) {
-		return b.stepTo(ctx, m, chosen)
-	}
-	return b.clickOn(ctx, b.actor.Refs.Name([]surface.Element{chosen}, list.Window)[0])
-}
-
-// stepTo takes an option that is out of the pointer's reach, and presses Enter only once that is the selected one.
-func (b *batch) stepTo(ctx context.Context, m menu, chosen surface.Element) error {
-	for range stepTries {
-		options := m.options(ctx)
-		goal := indexOf(options, chosen.Node)
-		at := slices.IndexFunc(options, func(e surface.Element) bool { return e.States.Has(surface.Selected) })
-		if goal < 0 {
-			break
-		}
-		if at == goal {
-			return b.press(ctx, "enter")
-		}
-		if err := b.press(ctx, append(times(goal-at, "down"), times(at-goal, "up")...)...); err != nil {
-			return err
-		}
-		if err := b.react(ctx); err != nil {
-			return err
-		}
-	}
-	return &UnreachedOption{Name: chosen.Name}
+	return err
 }

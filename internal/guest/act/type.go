@@ -11,159 +11,143 @@ import (
 	"computer-mcp/internal/guest/screen/input"
 	"computer-mcp/internal/guest/settle"
 	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/wait"
 )
 
 const (
-	// glanceLimit bounds a look at the focus for the timeline, which masks what it cannot place.
-	glanceLimit = 300 * time.Millisecond
-	maxGlances  = 5
-	// focusLimit bounds a look at the focus on which the keys to press depend.
+	// focusLimit bounds a look at the focus.
 	focusLimit = 3 * time.Second
+	// moveLimit is the wait for a page to pass the keyboard on, which it may do from a timer.
+	moveLimit = 400 * time.Millisecond
 )
+
+var takeNoText = []surface.Role{
+	surface.Button, surface.Link, surface.Checkbox, surface.Radio, surface.TabRole, surface.MenuItem, surface.Heading,
+}
 
 // typing is a checked type action.
 type typing struct {
-	field *surface.Known // to click first; nil to type at the focus
-	clear bool
-	first []string // keys to press before the text
-	text  []rune
-	keys  []input.Keysym // one for each character of text
+	element *surface.Known // to click first; nil to type at the focus
+	clear   bool
+	text    []rune
+	keys    []input.Keysym // one for each character of text
 }
 
 func (p planner) typeText(a api.Action) (step, error) {
 	if a.Text == "" && !a.Clear {
 		return step{}, errors.New("needs text")
 	}
-	t, text := &typing{clear: a.Clear}, a.Text
-	if a.Ref != "" {
-		field, err := p.refs.Find(a.Ref)
-		if err != nil {
-			return step{}, err
-		}
-		t.field = &field
-		set, err := keysToSet(field.Element, a.Text)
-		switch {
-		case err != nil:
-			return step{}, &ElementError{Element: field, Cause: err}
-		case set != nil:
-			t.clear, t.first, text = false, set.keys, set.text
-		case !a.Clear && field.Role != surface.Terminal:
-			t.first = []string{"ctrl+end"}
-		}
+	keys, err := input.ParseText(a.Text)
+	t := typing{clear: a.Clear, text: []rune(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(a.Text)), keys: keys}
+	s := step{sends: true, fills: true, grace: settle.TypingGrace, typed: len(keys), run: t.run}
+	if err != nil || a.Ref == "" {
+		return s, err
 	}
-	var err error
-	t.text = []rune(strings.ReplaceAll(text, "\r\n", "\n"))
-	t.keys, err = input.ParseText(text)
-	return step{sends: true, grace: settle.TypingGrace, typed: len(t.keys), run: t.run}, err
+	element, err := p.refs.Find(a.Ref)
+	if err != nil {
+		return step{}, err
+	}
+	t.element = &element
+	s.run, s.points = t.run, true
+	if form, ok := dateForms[element.Input]; ok {
+		s.run, err = setDate(element, form, a.Text)
+	} else if element.Role == surface.Slider {
+		s.run, err = setSlider(element, a.Text)
+	} else if slices.Contains(takeNoText, element.Role) {
+		err = errors.New("is no text field; click it instead")
+	}
+	if err != nil {
+		return step{}, &ElementError{Element: element, Cause: err}
+	}
+	return s, nil
 }
 
-func (t *typing) run(ctx context.Context, b *batch) error {
-	if t.field != nil {
-		if err := b.clickOn(ctx, *t.field); err != nil {
+func (t typing) run(ctx context.Context, b *batch) error {
+	if t.element != nil {
+		if err := b.enterField(ctx, *t.element); err != nil {
 			return err
 		}
 	}
-	if t.clear {
-		if err := t.clearField(ctx, b); err != nil {
-			return err
-		}
+	w := &typist{batch: b, element: t.element, text: t.text, keys: t.keys}
+	w.look(ctx, len(t.text) == 0 || !isSeparator(t.text[0]))
+	if t.element != nil && t.element.Role == surface.Terminal {
+		w.field.Kind, w.unread = surface.TerminalField, nil
 	}
-	if err := b.press(ctx, t.first...); err != nil || len(t.keys) == 0 {
+	err := context.Cause(ctx)
+	switch {
+	case err != nil:
+	case t.clear:
+		err = w.clear(ctx)
+	case t.element != nil:
+		err = w.goToEnd(ctx)
+	}
+	if err != nil {
 		return err
 	}
-	if t.keys[len(t.keys)-1] == input.Enter {
-		return b.submit(ctx, func() error { return t.send(ctx, b) })
-	}
-	return t.send(ctx, b)
+	return w.send(ctx)
 }
 
-// clearField must know a terminal. There, the keys that empty a text field only go to the start of the line,
-// and the old line would run as the end of the new one.
-func (t *typing) clearField(ctx context.Context, b *batch) error {
-	inTerminal := t.field != nil && t.field.Role == surface.Terminal
-	if !inTerminal {
-		field, err := b.focus(ctx, focusLimit)
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		if err != nil {
-			return ErrFocusUnknown
-		}
-		inTerminal = field.Kind == surface.TerminalField
+// enterField clicks an element, and fails if that leaves the keyboard in another field.
+func (b *batch) enterField(ctx context.Context, element surface.Known) error {
+	if err := b.clickOn(ctx, element); err != nil {
+		return err
 	}
-	if inTerminal {
-		return b.press(ctx, "end", "ctrl+u")
+	moved := wait.Until(ctx, moveLimit, func() bool {
+		state, err := b.stateOf(ctx, element)
+		return err != nil || state.States.Has(surface.Focused)
+	})
+	if moved {
+		return nil
 	}
-	return b.press(ctx, "ctrl+a", "backspace")
+	if field, _ := b.focus(ctx); field.Editor != nil {
+		return &ElementError{Element: element, Cause: ErrNotFocused}
+	}
+	return context.Cause(ctx)
 }
 
-func (b *batch) focus(ctx context.Context, limit time.Duration) (surface.Field, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+func (b *batch) focus(ctx context.Context) (surface.Field, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, focusLimit, ErrNoAnswer)
 	defer cancel()
 	return b.surfaces.Front(ctx).Focus(ctx)
 }
 
-// send types the text. For a timeline it does so field by field, and notes where each part went.
-func (t *typing) send(ctx context.Context, b *batch) error {
-	if !b.actor.Recorded {
-		return b.typeKeys(ctx, t.keys)
+// clear must know a terminal. There, the keys that empty a text field only go to the start of the line,
+// and the old line would run as the end of the new one. Outside a field they would delete whatever is shown.
+func (w *typist) clear(ctx context.Context) error {
+	switch field := w.field; {
+	case w.unread != nil:
+		return ErrFocusUnknown
+	case field.Kind == surface.TerminalField:
+		w.batch.actor.echoes.forgetLine()
+		return w.batch.press(ctx, "end", "ctrl+u")
+	case field.Kind == surface.NoField && len(w.text) == 0:
+		w.batch.note(Note{Kind: Fieldless})
+		return nil
+	case field.Kind == surface.NoField, field.Input != "" && len(w.text) > 0, field.Editor != nil && field.Content.Text() == "":
+		return nil
 	}
-	for start, glances := 0, 0; start < len(t.keys); glances++ {
-		var field surface.Field
-		end := len(t.keys)
-		if glances < maxGlances {
-			field, _ = b.focus(ctx, glanceLimit)
-			end = start + staysIn(field, t.text[start:])
-		}
-		field.Private = field.Private || start == 0 && t.field != nil && t.field.Private
-		if err := b.enter(ctx, field, string(t.text[start:end]), t.keys[start:end]); err != nil {
-			return err
-		}
-		if end < len(t.keys) && field.Echo == nil {
-			b.settler.React(ctx)
-		}
-		start = end
-	}
-	return nil
+	w.cleared = true
+	return w.prepare(ctx, "ctrl+a", "backspace")
 }
 
-// enter types one field's part. It is noted first, so that a private one is known even if only some of it arrives.
-func (b *batch) enter(ctx context.Context, field surface.Field, text string, keys []input.Keysym) error {
-	b.effect.Entered = append(b.effect.Entered, Entry{Text: text, Exposure: exposure(field)})
-	if field.Echo == nil {
-		return b.typeKeys(ctx, keys)
+// goToEnd is only for a field. In a grid, the same keys would go to the last cell.
+func (w *typist) goToEnd(ctx context.Context) error {
+	content, role := w.field.Content, w.element.Role
+	atEnd := w.field.Editor != nil && (content.Text() == "" || content.Fidelity == surface.Exact && content.Selected+content.After == "")
+	inParts := role == surface.SpinButton && content.Fidelity == surface.Partial
+	noField := w.field.Kind == surface.NoField || w.field.Editor == nil && !role.IsField()
+	if atEnd || inParts || noField || w.field.Kind == surface.TerminalField || content.Fidelity == surface.Chosen {
+		return nil
 	}
-	// A terminal shows what is typed, unless it is a password.
-	words := strings.TrimRight(text, "\r\n\t")
-	before := strings.Count(field.Echo(ctx), words)
-	if err := b.typeKeys(ctx, keys); err != nil {
+	return w.prepare(ctx, "ctrl+end")
+}
+
+// prepare presses keys in the field, and reads what they have made of it.
+func (w *typist) prepare(ctx context.Context, keys ...string) error {
+	if err := w.batch.press(ctx, keys...); err != nil || w.field.Editor == nil {
 		return err
 	}
-	b.settler.React(ctx)
-	if strings.Count(field.Echo(ctx), words) > before {
-		b.effect.Entered[len(b.effect.Entered)-1].Exposure = Shown
-	}
-	return nil
-}
-
-// staysIn returns how many characters are sure to go to the field. The keyboard may move on at a tab, or at
-// a newline in a field of one line.
-func staysIn(field surface.Field, text []rune) int {
-	i := slices.IndexFunc(text, func(r rune) bool {
-		return r == '\t' || field.Kind != surface.ManyLinesField && (r == '\n' || r == '\r')
-	})
-	if i < 0 {
-		return len(text)
-	}
-	return i + 1
-}
-
-func exposure(field surface.Field) Exposure {
-	switch {
-	case field.Private:
-		return Private
-	case field.Kind == surface.UnknownField, field.Kind == surface.TerminalField:
-		return Unshown
-	}
-	return Shown
+	err := w.batch.react(ctx)
+	w.look(ctx, false)
+	return err
 }

@@ -45,7 +45,6 @@ func TestClearGoesByWhatHasTheKeyboard(t *testing.T) {
 		surface.TerminalField: "end ctrl+u x enter", surface.OneLineField: "ctrl+a backspace x enter", surface.UnknownField: "ctrl+a backspace x enter",
 	} {
 		run(t, want, func(r *rig) {
-			r.actor.Recorded = false
 			// The answer comes later than the timeline would wait for it.
 			r.front.Set(func(s *state) { s.Field.Kind, s.BusyUntil = kind, time.Now().Add(time.Second) })
 			r.do(action)

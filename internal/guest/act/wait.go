@@ -14,7 +14,11 @@ import (
 	"computer-mcp/internal/wait"
 )
 
-const lookPace = 60 * time.Millisecond
+const (
+	lookPace = 60 * time.Millisecond
+	// reloadGrace is the time in which a crashed tab may show that it is being reloaded.
+	reloadGrace = 500 * time.Millisecond
+)
 
 func (planner) wait(a api.Action) (step, error) {
 	duration, err := milliseconds(a, 350, maxWaitMS)
@@ -26,20 +30,25 @@ func (planner) waitFor(a api.Action) (step, error) {
 		return step{}, errors.New("needs text to wait for")
 	}
 	limit, err := milliseconds(a, 10_000, 45_000)
-	return step{run: func(ctx context.Context, b *batch) error { return b.awaitText(ctx, a.Text, a.Gone, limit) }}, err
+	return step{watches: !a.Gone, run: func(ctx context.Context, b *batch) error { return b.awaitText(ctx, a.Text, a.Gone, limit) }}, err
 }
 
 func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit time.Duration) error {
-	query, deadline := surface.Query{Find: text}, time.Now().Add(limit)
+	query, deadline, running := surface.Query{Find: text}, time.Now().Add(limit), time.Now()
 	for {
 		began := time.Now()
 		front := b.surfaces.Front(ctx)
 		seen, unread := b.shows(ctx, front, query)
+		if !errors.Is(unread, surface.ErrCrashed) {
+			running = time.Now()
+		}
 		switch {
 		case seen && !gone:
 			return b.awaitWindow(ctx, query)
-		case !seen && gone && (unread == nil || errors.Is(unread, surface.ErrUnreadable)):
+		case !seen && gone && (unread == nil || b.wasTitle(query)):
 			return nil
+		case time.Since(running) > reloadGrace:
+			return unread
 		case !time.Now().Before(deadline):
 			return &TimedOut{Text: text, Gone: gone, Seen: seen, After: limit, Title: front.About().Title, Unread: unread}
 		}
@@ -54,6 +63,9 @@ func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit tim
 // shows reports whether text is in a window's title or in what is in front. An error says what could not be read.
 func (b *batch) shows(ctx context.Context, front surface.Surface, q surface.Query) (bool, error) {
 	about := front.About()
+	if about.Load.Asked.After(b.began) && about.Prompt.Kind == 0 {
+		return false, &StillLoading{Address: about.Load.Next} // what shows now is about to be replaced
+	}
 	texts := []string{about.Title}
 	for _, w := range b.display.Windows() {
 		if w.ID != about.Window.ID {
@@ -64,7 +76,12 @@ func (b *batch) shows(ctx context.Context, front surface.Surface, q surface.Quer
 		return true, nil
 	}
 	text, err := front.PlainText(ctx)
-	return q.Matches(text), err
+	return b.actor.echoes.shows(about.Window.ID, text, q), err
+}
+
+// wasTitle reports whether the text was in a window's title when the batch began. Titles can always be read.
+func (b *batch) wasTitle(q surface.Query) bool {
+	return slices.ContainsFunc(b.scene.first, func(w screen.Window) bool { return q.Matches(w.Title) && !b.actor.Browser.ShowsPages(w) })
 }
 
 // awaitWindow lets an application's window with the text in its title fill in and take the keyboard, which

@@ -24,9 +24,10 @@ type Browser struct {
 	extensionReady func()
 	closing        sync.Once
 
-	mu        sync.Mutex
-	targets   map[string]*target // by DevTools session
-	chooserAt time.Time          // when a page last asked for a file chooser
+	mu          sync.Mutex
+	targets     map[string]*target // by DevTools session
+	attachments int
+	chooserAt   time.Time // when a page last asked for a file chooser
 }
 
 func (b *Browser) alive() bool {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"computer-mcp/internal/guest/browser/cdp"
+	"computer-mcp/internal/guest/surface"
 )
 
 // Frame is a tab's page, or a frame in it that runs in another process. Frames that share a process are
@@ -40,11 +42,20 @@ func (t *Tab) frame(of *target, parent *Frame) *Frame {
 			f.Children = append(f.Children, t.frame(child, f))
 		}
 	}
+	slices.SortFunc(f.Children, func(a, b *Frame) int { return a.target.serial - b.target.serial })
 	return f
 }
 
 // Key tells this document from every other. Node ids alone do not: each process counts its own.
 func (f *Frame) Key() string { return fmt.Sprintf("%s.%d", f.target.session, f.document) }
+
+// Attached reports whether the frame is still in its page, with this document or another.
+func (f *Frame) Attached() bool {
+	b := f.Tab.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.targets[f.target.session] != nil
+}
 
 func (f *Frame) current() bool {
 	b := f.Tab.browser
@@ -65,20 +76,44 @@ func (f *Frame) Call(ctx context.Context, method string, params cdp.Params, resu
 	return err
 }
 
+const worldName = "computer"
+
 // World returns our own script context in the frame of that id, which the page can neither see nor alter.
 func (f *Frame) World(ctx context.Context, frameID string) (int, error) {
 	var world struct{ ExecutionContextID int }
-	err := f.Call(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": frameID, "worldName": "computer"}, &world)
+	err := f.Call(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": frameID, "worldName": worldName}, &world)
 	return world.ExecutionContextID, err
 }
 
 // Evaluate runs an expression in our world, and awaits its value.
 func (f *Frame) Evaluate(ctx context.Context, expression string, result any) error {
-	world, err := f.World(ctx, f.ID)
+	return f.EvaluateIn(ctx, f.ID, expression, result)
+}
+
+// EvaluateIn is Evaluate for any of the frames that Inner returns.
+func (f *Frame) EvaluateIn(ctx context.Context, frameID, expression string, result any) error {
+	world, err := f.World(ctx, frameID)
 	if err != nil {
 		return err
 	}
 	return f.script(ctx, "Runtime.evaluate", cdp.Params{"expression": expression, "contextId": world}, result)
+}
+
+type frameTree struct {
+	Frame       struct{ ID string }
+	ChildFrames []frameTree
+}
+
+// Inner returns the ids of the frame and of those below it in the same process, the outer ones first.
+func (f *Frame) Inner(ctx context.Context) (ids []string, err error) {
+	var reply struct{ FrameTree frameTree }
+	if err := f.Call(ctx, "Page.getFrameTree", nil, &reply); err != nil {
+		return nil, err
+	}
+	for trees := []frameTree{reply.FrameTree}; len(trees) > 0; trees = append(trees[1:], trees[0].ChildFrames...) {
+		ids = append(ids, trees[0].Frame.ID)
+	}
+	return ids, nil
 }
 
 // Apply calls a function with a remote object as this, and awaits its value.
@@ -104,13 +139,14 @@ func (f *Frame) Send(method string, params cdp.Params) {
 	f.Tab.browser.conn.Send(f.target.session, method, params)
 }
 
-// InFront reports whether the tab is now the one that its window shows.
-func (t *Tab) InFront(ctx context.Context) bool {
-	tabs, _ := t.browser.tabs(ctx)
-	for _, now := range tabs {
-		if now.id == t.id {
-			return now.Active
-		}
+// Show makes the tab the one that its window shows, unless it is already.
+func (t *Tab) Show(ctx context.Context) error {
+	tabs, err := t.browser.tabs(ctx)
+	if err != nil || slices.ContainsFunc(tabs, func(now *Tab) bool { return now.ID == t.ID && now.Active }) {
+		return err
 	}
-	return false
+	return t.activate(ctx)
 }
+
+// Report adds what a page has told of to the browser's events.
+func (t *Tab) Report(event surface.Event) { t.browser.news.add(event) }

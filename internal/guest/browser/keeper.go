@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/browser/logins"
 	"computer-mcp/internal/guest/browser/profile"
 	"computer-mcp/internal/guest/screen"
@@ -19,7 +20,10 @@ import (
 	"computer-mcp/internal/wait"
 )
 
-const openLimit = 20 * time.Second
+const (
+	openLimit = 20 * time.Second
+	tabsLimit = 3 * time.Second
+)
 
 // Config says where a screen's browser runs.
 type Config struct {
@@ -28,6 +32,8 @@ type Config struct {
 	Scratch string // for the cache and temporary files, which the caller deletes
 	Group   *proc.Group
 	AdBlock bool
+	// PageScript runs in our world of every document, before the document's own scripts.
+	PageScript string
 	// Logins and Profiles are what browsers share. Both are nil for a private one.
 	Logins   *logins.Jar
 	Profiles *profile.Profiles
@@ -180,32 +186,46 @@ func (b *Browser) showsPagesIn(w screen.Window) bool {
 	return b != nil && w.PID == b.pid() && (w.Role == "browser" || w.Role == "pop-up")
 }
 
-// TabIn returns the tab that a window shows, or nil.
-func (k *Keeper) TabIn(ctx context.Context, w screen.Window) *Tab {
+// TabIn returns the tab that a window shows, or nil if it shows none. It fails if the browser does not answer.
+func (k *Keeper) TabIn(ctx context.Context, w screen.Window) (*Tab, error) {
 	b := k.running()
 	if !b.showsPagesIn(w) {
-		return nil
+		return nil, nil
 	}
-	tab, _ := b.front(ctx, w)
-	return tab
+	tab, err := b.front(ctx, w)
+	if errors.Is(err, errNoTab) || errors.Is(err, cdp.ErrClosed) { // the window is closing
+		return nil, nil
+	}
+	return tab, err
 }
 
-// Tabs lists the tabs, if the browser runs and answers.
-func (k *Keeper) Tabs(ctx context.Context) []*Tab {
+// tabs is empty if no browser runs.
+func (k *Keeper) tabs(ctx context.Context) ([]*Tab, error) {
 	b := k.running()
 	if b == nil {
-		return nil
+		return nil, nil
 	}
-	tabs, _ := b.tabs(ctx)
-	return tabs
+	ctx, cancel := context.WithTimeoutCause(ctx, tabsLimit, surface.ErrBusy)
+	defer cancel()
+	return b.tabs(ctx)
 }
 
-// ShowTab brings forward the first tab whose title matches, and returns that title.
-func (k *Keeper) ShowTab(ctx context.Context, title surface.Query) (string, bool) {
-	for _, tab := range k.Tabs(ctx) {
+// Tabs lists the tabs.
+func (k *Keeper) Tabs(ctx context.Context) (all []surface.Tab, err error) {
+	tabs, err := k.tabs(ctx)
+	for _, tab := range tabs {
+		all = append(all, tab.describe())
+	}
+	return all, err
+}
+
+// ShowTab brings forward the first tab whose title matches, and returns that title. It is empty if none does.
+func (k *Keeper) ShowTab(ctx context.Context, title surface.Query) (string, error) {
+	tabs, err := k.tabs(ctx)
+	for _, tab := range tabs {
 		if title.Matches(tab.Title) {
-			return tab.Title, tab.activate(ctx) == nil
+			return tab.Title, tab.activate(ctx)
 		}
 	}
-	return "", false
+	return "", err
 }

@@ -1,79 +1,61 @@
 package browser
 
 import (
-	"hash/maphash"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"computer-mcp/internal/guest/browser/cdp"
 )
 
 const (
 	// A response that has begun and then sends nothing for this long is a stream, or is not being read.
 	stalledAfter = 600 * time.Millisecond
-	// An address that is fetched this often, at most this far apart, with no input to explain it, is polled.
-	pollCount  = 3
-	pollGap    = 3 * time.Second
-	pollBodies = 8
+	maxFlights   = 2000
 )
 
-// network follows what pages load, while some batch of input is being watched.
+// network follows what pages load. The zero value is ready for use.
 type network struct {
 	mu       sync.Mutex
-	watchers int
+	watchers []*loading
 	flights  map[string]*flight // by request id, or frame id for a page's own loading
-	landed   time.Time
-	polls    map[string]poll
+	polls    polls
 }
 
 type flight struct {
 	session, frame, loader string
+	shape                  string // of a script's request
+	polled                 bool
 	started                time.Time
 	heard                  time.Time // the last piece of the response; zero before the first
 }
 
-type poll struct {
-	count  int
-	last   time.Time
-	bodies []uint64 // hashes of the first few that differ
-}
-
-// explains tells the poll from another request to its address, as in GraphQL. If its body never repeats, that cannot be told.
-func (p poll) explains(body uint64) bool {
-	return p.count >= pollCount && (slices.Contains(p.bodies, body) || len(p.bodies) == min(p.count, pollBodies))
-}
-
-var bodySeed = maphash.MakeSeed()
-
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type string
-	Request                            struct{ URL, PostData string }
-	Response                           struct{ MimeType string }
-	Frame                              struct{ ID, LoaderID string }
+	ErrorText                          string
+	Canceled                           bool
+	Request                            struct{ Method, URL, PostData string }
+	Response                           struct {
+		MimeType string
+		Status   int
+	}
+	Frame struct{ ID, LoaderID, UnreachableURL string }
 }
 
-func (n *network) handle(event cdp.Event, isPage bool, targetID string) {
+func (n *network) handle(method string, e networkEvent, from *target) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.watchers == 0 && event.Method != "Network.requestWillBeSent" || strings.HasSuffix(event.Method, "ExtraInfo") {
-		return
-	}
-	e, now := decode[networkEvent](event), time.Now()
-	switch event.Method {
+	now := time.Now()
+	switch method {
 	case "Network.requestWillBeSent":
-		if !n.polled(e, now) && n.watchers > 0 && awaited(e) {
-			n.flights[e.RequestID] = &flight{session: event.Session, frame: e.FrameID, loader: e.LoaderID, started: now}
-		}
+		n.request(e, from.session, now)
 	case "Network.responseReceived", "Network.dataReceived":
 		n.hear(e, now)
 	case "Network.loadingFinished", "Network.loadingFailed":
 		n.land(e.RequestID, now)
 	case "Page.frameStartedLoading":
-		if isPage && e.FrameID == targetID {
-			n.flights[e.FrameID] = &flight{session: event.Session, started: now}
+		if from.kind == "page" && e.FrameID == from.id {
+			n.takeOff(e.FrameID, &flight{session: from.session, started: now})
 		}
 	case "Page.frameStoppedLoading":
 		n.land(e.FrameID, now)
@@ -83,6 +65,17 @@ func (n *network) handle(event cdp.Event, isPage bool, targetID string) {
 	case "Page.frameDetached":
 		maps.DeleteFunc(n.flights, func(_ string, f *flight) bool { return f.frame == e.FrameID && f.loader != "" && !f.heard.IsZero() })
 	}
+}
+
+func (n *network) request(e networkEvent, session string, now time.Time) {
+	if !awaited(e) {
+		return
+	}
+	f := &flight{session: session, frame: e.FrameID, loader: e.LoaderID, started: now}
+	if e.Type == "XHR" || e.Type == "Fetch" {
+		f.shape, f.polled = shape(e), n.polls.note(e, now, n.lastInput())
+	}
+	n.takeOff(e.RequestID, f)
 }
 
 // awaited reports whether a request may change the page and will be seen to end. A worker's script, which
@@ -95,27 +88,24 @@ func awaited(e networkEvent) bool {
 	return e.LoaderID != "" && !strings.HasPrefix(e.Request.URL, "data:")
 }
 
-func (n *network) polled(e networkEvent, now time.Time) bool {
-	if e.Type != "XHR" && e.Type != "Fetch" {
-		return false
-	}
-	maps.DeleteFunc(n.polls, func(_ string, p poll) bool { return now.Sub(p.last) > pollGap })
-	address, body := e.Request.URL, maphash.String(bodySeed, e.Request.PostData)
-	p := n.polls[address]
-	if n.watchers == 0 && len(n.polls) < 200 {
-		p.count++
-		if len(p.bodies) < pollBodies && !slices.Contains(p.bodies, body) {
-			p.bodies = append(p.bodies, body)
+// lastInput is zero while nobody watches.
+func (n *network) lastInput() (last time.Time) {
+	for _, l := range n.watchers {
+		if l.sinceInput.from.After(last) {
+			last = l.sinceInput.from
 		}
 	}
-	if p.count > 0 {
-		if n.polls == nil {
-			n.polls = map[string]poll{}
-		}
-		p.last = now
-		n.polls[address] = p
+	return last
+}
+
+func (n *network) takeOff(id string, f *flight) {
+	if n.flights == nil {
+		n.flights = map[string]*flight{}
 	}
-	return p.explains(body)
+	if len(n.flights) >= maxFlights {
+		maps.DeleteFunc(n.flights, func(_ string, old *flight) bool { return f.started.Sub(old.started) > time.Minute })
+	}
+	n.flights[id] = f
 }
 
 func (n *network) hear(e networkEvent, now time.Time) {
@@ -127,9 +117,19 @@ func (n *network) hear(e networkEvent, now time.Time) {
 }
 
 func (n *network) land(id string, now time.Time) {
-	if n.flights[id] != nil {
-		delete(n.flights, id)
-		n.landed = now
+	f := n.flights[id]
+	if f == nil {
+		return
+	}
+	delete(n.flights, id)
+	input := n.lastInput()
+	uncaused := f.polled || input.IsZero() || f.started.Before(input)
+	if f.shape != "" && uncaused && now.Sub(f.started) >= heldFor {
+		n.polls.noteHeld(f.shape, now)
+	}
+	for _, l := range n.watchers {
+		l.all.land(f, now)
+		l.sinceInput.land(f, now)
 	}
 }
 
@@ -137,9 +137,7 @@ func (n *network) land(id string, now time.Time) {
 func (n *network) begin(id string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.watchers > 0 {
-		n.flights[id] = &flight{started: time.Now()}
-	}
+	n.takeOff(id, &flight{started: time.Now()})
 }
 
 func (n *network) end(id string) {
@@ -154,35 +152,54 @@ func (n *network) forget(session string) {
 	maps.DeleteFunc(n.flights, func(_ string, f *flight) bool { return f.session == session })
 }
 
-// loading is the surface.Loading of a network.
+// period is the flights that start from some time on, other than polls.
+type period struct{ from, landed time.Time }
+
+func (p *period) holds(f *flight) bool { return !f.polled && !f.started.Before(p.from) }
+
+func (p *period) land(f *flight, now time.Time) {
+	if p.holds(f) {
+		p.landed = now
+	}
+}
+
+// loading is the surface.Loading of a network, whose lock guards it.
 type loading struct {
-	network *network
-	since   time.Time
+	network         *network
+	all, sinceInput period
 }
 
 func (n *network) watch() *loading {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.watchers++
-	if n.watchers == 1 {
-		n.flights = map[string]*flight{}
-	}
-	return &loading{network: n, since: time.Now()}
+	now := period{from: time.Now()}
+	l := &loading{network: n, all: now, sinceInput: now}
+	n.watchers = append(n.watchers, l)
+	return l
 }
 
 func (l *loading) Stop() {
 	l.network.mu.Lock()
 	defer l.network.mu.Unlock()
-	l.network.watchers--
+	l.network.watchers = slices.DeleteFunc(l.network.watchers, func(other *loading) bool { return other == l })
 }
 
-func (l *loading) Latest(now time.Time) time.Time {
+func (l *loading) NoteInput() {
+	l.network.mu.Lock()
+	defer l.network.mu.Unlock()
+	l.sinceInput = period{from: time.Now()}
+}
+
+func (l *loading) Latest(now time.Time) time.Time { return l.latest(&l.all, now) }
+func (l *loading) Caused(now time.Time) time.Time { return l.latest(&l.sinceInput, now) }
+
+func (l *loading) latest(p *period, now time.Time) time.Time {
 	l.network.mu.Lock()
 	defer l.network.mu.Unlock()
 	for _, f := range l.network.flights {
-		if f.started.After(l.since) && (f.heard.IsZero() || now.Sub(f.heard) < stalledAfter) {
+		if p.holds(f) && (f.heard.IsZero() || now.Sub(f.heard) < stalledAfter) {
 			return now
 		}
 	}
-	return l.network.landed
+	return p.landed
 }

@@ -11,7 +11,7 @@ import (
 
 func emit(n *network, method, params string) {
 	time.Sleep(time.Millisecond)
-	n.handle(cdp.Event{Session: "s", Method: method, Params: []byte(params)}, true, "top")
+	n.handle(method, decode[networkEvent](cdp.Event{Params: []byte(params)}), &target{session: "s", kind: "page", id: "top"})
 }
 
 func request(n *network, kind, body string) {

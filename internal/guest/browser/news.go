@@ -2,19 +2,20 @@ package browser
 
 import (
 	"sync"
+	"time"
 
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/surface"
 )
 
-const maxNews = 8
+const maxNews = 12
 
 // news is what has happened in the browser that a screenshot does not tell. The zero value is ready for use.
 type news struct {
 	mu        sync.Mutex
 	events    []surface.Event
 	dropped   int64
-	downloads map[string]string // names of those under way, by id
+	downloads map[string]surface.Event // those under way, by id
 }
 
 func (n *news) add(event surface.Event) {
@@ -40,9 +41,9 @@ func (n *news) take() []surface.Event {
 		events = append(events, surface.Event{Kind: surface.EventsDropped, Count: n.dropped})
 	}
 	n.events, n.dropped = nil, 0
-	for _, name := range n.downloads {
+	for _, download := range n.downloads {
 		if len(events) < 2*maxNews {
-			events = append(events, surface.Event{Kind: surface.Downloading, Name: name})
+			events = append(events, download)
 		}
 	}
 	return events
@@ -57,22 +58,22 @@ func (n *news) beginDownload(e downloadEvent) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.downloads == nil {
-		n.downloads = map[string]string{}
+		n.downloads = map[string]surface.Event{}
 	}
-	n.downloads[e.GUID] = e.SuggestedFilename
+	n.downloads[e.GUID] = surface.Event{Kind: surface.Downloading, Name: e.SuggestedFilename, At: time.Now()}
 }
 
 func (n *news) endDownload(e downloadEvent) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	name, underWay := n.downloads[e.GUID]
+	begun, underWay := n.downloads[e.GUID]
 	delete(n.downloads, e.GUID)
 	switch {
 	case !underWay:
 	case e.State == "completed":
-		n.addLocked(surface.Event{Kind: surface.Downloaded, Name: e.FilePath, Count: int64(e.ReceivedBytes)})
+		n.addLocked(surface.Event{Kind: surface.Downloaded, Name: e.FilePath, Count: int64(e.ReceivedBytes), At: begun.At})
 	default:
-		n.addLocked(surface.Event{Kind: surface.DownloadFailed, Name: name})
+		n.addLocked(surface.Event{Kind: surface.DownloadFailed, Name: begun.Name, At: begun.At})
 	}
 }
 
@@ -80,8 +81,8 @@ func (n *news) endDownload(e downloadEvent) {
 func (n *news) failDownloads() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for _, name := range n.downloads {
-		n.addLocked(surface.Event{Kind: surface.DownloadFailed, Name: name})
+	for _, begun := range n.downloads {
+		n.addLocked(surface.Event{Kind: surface.DownloadFailed, Name: begun.Name, At: begun.At})
 	}
 	clear(n.downloads)
 }

@@ -9,20 +9,23 @@ import (
 
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/surface"
 )
 
 // Tab is a tab as it was when it was looked up.
 type Tab struct {
+	ID         string
 	Title, URL string
 	Active     bool // in its window
 	Dialog     *Dialog
 	Crashed    bool
-	// TabIn sets these: how many other tabs there are, and whether the print dialog is over this one.
-	Siblings int
+	Starved    bool // it crashed as the computer ran out of memory
+	Load       surface.Load
+	// TabIn sets these: all the tabs, and whether the print dialog is over this one.
+	All      []surface.Tab
 	Printing bool
 
 	browser *Browser
-	id      string
 	page    *target // nil for a moment while the tab is new
 }
 
@@ -51,15 +54,22 @@ func (b *Browser) tabsAndDialogs(ctx context.Context) ([]*Tab, error) {
 	defer b.mu.Unlock()
 	var tabs []*Tab
 	for _, info := range reply.TargetInfos {
-		tab := &Tab{Title: info.Title, URL: info.URL, Active: info.Tab.Active, browser: b, id: info.ID}
+		tab := &Tab{Title: info.Title, URL: info.URL, Active: info.Tab.Active, browser: b, ID: info.ID}
 		for _, t := range b.targets {
 			if t.kind == "page" && t.parent != nil && t.parent.id == info.ID {
 				tab.page, tab.Dialog, tab.Crashed = t, t.dialog, t.crashed
+				tab.Starved, tab.Load = t.starved, t.loads.load()
 			}
 		}
 		tabs = append(tabs, tab)
 	}
 	return tabs, nil
+}
+
+var errNoTab = errors.New("the browser has no tab")
+
+func (t *Tab) describe() surface.Tab {
+	return surface.Tab{Key: t.ID, Title: t.Title, Address: t.URL, Active: t.Active}
 }
 
 // front returns the tab that a window shows.
@@ -70,14 +80,17 @@ func (b *Browser) front(ctx context.Context, window screen.Window) (*Tab, error)
 	}
 	active := slices.DeleteFunc(slices.Clone(all), func(t *Tab) bool { return !t.Active })
 	if len(active) == 0 {
-		return nil, errors.New("the browser has no tab")
+		return nil, errNoTab
 	}
 	tab := nearest(ctx, active, window)
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
 	for _, other := range all {
 		if isPrintDialog(other) {
 			tab.Printing = tab.Printing || other.showsInFront(ctx, len(active))
-		} else if other != tab {
-			tab.Siblings++
+		} else {
+			tab.All = append(tab.All, other.describe())
 		}
 	}
 	return tab, nil
@@ -110,7 +123,7 @@ func nearest(ctx context.Context, tabs []*Tab, window screen.Window) *Tab {
 
 // activate makes the tab the one that its window shows.
 func (t *Tab) activate(ctx context.Context) error {
-	return t.browser.conn.Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.id}, nil)
+	return t.browser.conn.Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.ID}, nil)
 }
 
 // Window returns where the tab's window is on the screen.
@@ -118,7 +131,7 @@ func (t *Tab) Window(ctx context.Context) (image.Rectangle, error) {
 	var window struct {
 		Bounds struct{ Left, Top, Width, Height int }
 	}
-	err := t.browser.conn.Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.id}, &window)
+	err := t.browser.conn.Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.ID}, &window)
 	w := window.Bounds
 	return image.Rect(w.Left, w.Top, w.Left+w.Width, w.Top+w.Height), err
 }

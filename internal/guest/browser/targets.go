@@ -8,6 +8,7 @@ import (
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/surface"
 	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/guest/system/memory"
 )
 
 // target is something that DevTools is attached to: a tab, the page in it, a cross-site frame, or our worker.
@@ -19,6 +20,11 @@ type target struct {
 	dialog    *Dialog
 	crashed   bool
 	documents int // how many it has shown
+	serial    int // in the order of attaching
+	loads     loads
+	// kills is the count of kills for lack of memory when it was last known to run, and starved whether it then fell to one.
+	kills   int
+	starved bool
 	// interrupt is closed, and replaced, when the target stops answering by dialog, crash or closing.
 	interrupt chan struct{}
 }
@@ -75,21 +81,33 @@ func (b *Browser) handle(event cdp.Event) {
 	case event.Method == "Page.javascriptDialogClosed":
 		t.dialog = nil
 	case event.Method == "Inspector.targetCrashed":
-		t.crashed, t.dialog = true, nil
+		t.crashed, t.dialog, t.starved = true, nil, memory.Kills() > t.kills
+		t.loads.next = navigation{}
 		b.workerGone(t)
 		t.interruptCalls()
 		b.network.forget(t.session)
 	case event.Method == "Inspector.targetReloadedAfterCrash":
-		t.crashed = false
+		t.crashed, t.kills = false, memory.Kills()
 		if t.kind == "service_worker" {
 			crash.Go(func() { b.listen(t) })
 		}
 	case strings.HasPrefix(event.Method, "Network."), strings.HasPrefix(event.Method, "Page.frame"):
-		if event.Method == "Page.frameNavigated" && decode[networkEvent](event).Frame.ID == t.id {
-			t.documents++
-		}
-		b.network.handle(event, t.kind == "page", t.id)
+		b.followLoading(t, event)
 	}
+}
+
+func (b *Browser) followLoading(t *target, event cdp.Event) {
+	if strings.HasSuffix(event.Method, "ExtraInfo") {
+		return
+	}
+	e := decode[networkEvent](event)
+	if event.Method == "Page.frameNavigated" && e.Frame.ID == t.id {
+		t.documents++
+	}
+	if t.kind == "page" {
+		t.loads.handle(event.Method, e, t.id)
+	}
+	b.network.handle(event.Method, e, t)
 }
 
 func (b *Browser) attached(parent *target, event cdp.Event) {
@@ -99,15 +117,16 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 	}](event)
 	t := &target{
 		id: params.TargetInfo.ID, kind: params.TargetInfo.Type, session: params.SessionID, parent: parent,
-		interrupt: make(chan struct{}),
+		interrupt: make(chan struct{}), serial: b.attachments,
 	}
+	b.attachments++
 	if isOurWorker(params.TargetInfo) {
 		b.targets[t.session] = t
 		crash.Go(func() { b.listen(t) })
 		return
 	}
 	if t.kind == "page" && params.TargetInfo.Opener != "" {
-		b.news.add(surface.Event{Kind: surface.TabOpened})
+		b.news.add(surface.Event{Kind: surface.TabOpened, At: time.Now()})
 	}
 	if t.kind != "tab" && t.kind != "page" && t.kind != "iframe" {
 		b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
@@ -115,7 +134,11 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 		return
 	}
 	b.targets[t.session] = t
+	if t.kind == "page" {
+		t.kills = memory.Kills()
+	}
 	if t.kind != "tab" {
+		b.conn.Send(t.session, "Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": b.config.PageScript, "worldName": worldName, "runImmediately": true})
 		b.conn.Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
 		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 16 << 10})
 	}

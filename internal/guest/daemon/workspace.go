@@ -114,7 +114,6 @@ func (d *daemon) deskConfig(t *task, number int) desk.Config {
 		MaxShortSide: settings.MaxShortSide,
 		Env:          environment(t),
 		Refs:         &t.State.refs,
-		Recorded:     !settings.NoTimeline,
 		AdBlock:      !settings.NoAdBlock,
 		DevToolsIdle: settings.DevToolsIdle,
 	}

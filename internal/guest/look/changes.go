@@ -15,8 +15,8 @@ type View struct {
 	Secrets  []string
 }
 
-func (l *Looker) name(front surface.Surface, found surface.Listing) View {
-	named := l.refs.Name(found.Elements, front.About().Window.ID)
+func (l *Looker) name(front surface.Surface, found surface.Listing, told bool) View {
+	named := l.refs.Name(found, front.About().Window.ID, told)
 	for i := range named {
 		named[i].At = l.screen.ToView(named[i].At)
 	}
@@ -44,7 +44,7 @@ func (l *Looker) Baseline(ctx context.Context) View {
 	}
 	front := l.surfaces.Front(ctx)
 	found, _ := front.List(ctx, surface.Query{}) // what could not be read will count as new
-	return l.name(front, found)
+	return l.name(front, found, false)
 }
 
 // ForgetTold says that the agent is acting with no listing, so that the last one no longer is what it knows.
@@ -54,7 +54,7 @@ func (l *Looker) ForgetTold() { l.told.Store(nil) }
 func (l *Looker) ChangesSince(ctx context.Context, before View) Changes {
 	front := l.surfaces.Front(ctx)
 	found, err := front.List(ctx, surface.Query{})
-	now := l.name(front, found)
+	now := l.name(front, found, true)
 	l.told.Store(&now)
 	changes := Changes{Now: now, Unread: err}
 	if err == nil {

@@ -37,12 +37,12 @@ func TestCompare(t *testing.T) {
 	var refs surface.Refs
 	old := buttons("gone", "moved", "blurred", "covered", "focused", "filled", "more options")
 	old[2].States = surface.Focused
-	before := View{Elements: refs.Name(old, 1), Texts: []string{"Hello", "OK"}}
+	before := View{Elements: refs.Name(surface.Listing{Elements: old}, 1, true), Texts: []string{"Hello", "OK"}}
 
 	now := buttons("blurred", "moved", "covered", "focused", "filled", "more options", "new")
 	now[1].At, now[2].States, now[3].States = image.Pt(1, 1), surface.Covered, surface.Focused
 	now[4].Value, now[5].Options = "x", []string{"x"}
-	c := Compare(before, View{Elements: refs.Name(now, 1), Texts: []string{"OK", "OK"}})
+	c := Compare(before, View{Elements: refs.Name(surface.Listing{Elements: now}, 1, true), Texts: []string{"OK", "OK"}})
 
 	for what, pair := range map[string][2][]string{
 		"appeared":  {slices.Sorted(maps.Keys(c.Appeared)), {"e8"}},

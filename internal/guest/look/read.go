@@ -39,6 +39,8 @@ type Windows struct {
 	Windows []screen.Window
 	Active  uint32
 	Tabs    []surface.Tab
+	// NoTabs is why the tabs are not known.
+	NoTabs error
 }
 
 // Clipboard is the text on the clipboard.
@@ -89,7 +91,7 @@ func (l *Looker) readElements(ctx context.Context, q surface.Query) (Reading, er
 	if err != nil {
 		return nil, err
 	}
-	view := l.name(front, found)
+	view := l.name(front, found, true)
 	if !q.Wide() {
 		l.told.Store(&view)
 	}
@@ -117,5 +119,6 @@ func (l *Looker) readWindows(ctx context.Context) (Reading, error) {
 			w.Title = front.Title
 		}
 	}
-	return Windows{Windows: windows, Active: front.Window.ID, Tabs: l.surfaces.Tabs(ctx)}, nil
+	tabs, err := l.surfaces.Tabs(ctx)
+	return Windows{Windows: windows, Active: front.Window.ID, Tabs: tabs, NoTabs: err}, nil
 }

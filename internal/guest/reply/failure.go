@@ -20,6 +20,9 @@ var faults = map[surface.Fault]string{
 	surface.ErrUnreadable:      "this application does not offer its contents as text; use computer_observe and coordinates",
 	surface.ErrApplicationHung: "the application does not respond; wait and try again, or look with computer_observe",
 	surface.ErrPageHung:        "the page does not respond; wait and try again, or close its tab with key ctrl+w",
+	surface.ErrBusy:            "the page is busy, and the browser does not answer; wait and try again",
+	surface.ErrFramesUnread:    "some of the page's frames could not be read; a screenshot shows them",
+	surface.ErrPartlyRead:      "the window is too large or slow to read whole; a screenshot shows it",
 	surface.ErrTooLarge:        "the page is too large or busy to read; use a screenshot",
 	surface.ErrNavigated:       "the page has changed",
 	surface.ErrDialog:          "the page cannot be read while its dialog is open",
@@ -29,6 +32,7 @@ var faults = map[surface.Fault]string{
 // obstacles follow an element's label.
 var obstacles = map[surface.Obstacle]string{
 	surface.ErrGone:       "is gone; call computer_read for the current elements",
+	surface.ErrChanged:    "has changed; call computer_read for the current elements",
 	surface.ErrHidden:     "is hidden now; call computer_read for the current elements",
 	surface.ErrUnrevealed: "is hidden now; open its menu or scroll to it, then call computer_read",
 	surface.ErrDisabled:   "is disabled; something else must be filled in or chosen first",
@@ -39,8 +43,11 @@ var obstacles = map[surface.Obstacle]string{
 }
 
 var failures = map[act.Failure]string{
-	act.ErrNotOpened: "did not open; it may be disabled",
-	act.ErrNotChosen: "did not take the choice; call computer_read to see its value",
+	act.ErrNotOpened:     "did not open; it may be disabled",
+	act.ErrNotChosen:     "did not take the choice; call computer_read to see its value",
+	act.ErrNotFocused:    "did not take the keyboard, which is still in another field, so nothing was typed; close what holds it, or click elsewhere first",
+	act.ErrNoAnswer:      "the application did not say in time which field has the keyboard",
+	act.ErrTooManyFields: "the text goes to too many fields; split it, or call computer_read",
 	act.ErrFutile: fmt.Sprintf("refused: this same batch has run %d times in a row and changed nothing on the screen. ", act.FutileLimit) +
 		"Change approach: observe with force or a region to check the target, aim elsewhere, scroll, or use the keyboard",
 	act.ErrFocusUnknown: "the page does not say which field has the keyboard, so nothing was cleared or typed; " +
@@ -67,6 +74,10 @@ func (w wording) failure(err error) string {
 			return w.label(e.Element) + " cannot be reached: " + w.failure(e.Cause)
 		}
 		return w.label(e.Element) + " " + w.failure(e.Cause)
+	case *act.Reused:
+		return fmt.Sprintf("is gone: in its place is now %s%s; use that ref if you mean it, or call computer_read", w.label(e.Now), w.row(e.Now.Element, true))
+	case *act.StillLoading:
+		return fmt.Sprintf("%s is still loading; wait_for its text before any more input", w.clip(e.Address, maxAddress))
 	case *act.NoOption:
 		return w.noOption(e)
 	case *act.UnreachedOption:
@@ -132,8 +143,6 @@ func (w wording) cover(c *surface.Cover) string {
 	switch c.Kind {
 	case surface.ByWindow:
 		return fmt.Sprintf("is covered: its window is behind %s; close that, or use a focus action", w.quote(c.Text, maxMention))
-	case surface.ByTab:
-		return fmt.Sprintf("is in the tab %s, which is not in front; use a focus action with that title first", w.quote(c.Text, maxMention))
 	case surface.ByEdge:
 		by = "the edge of the window"
 	case surface.ByChild:

@@ -12,14 +12,23 @@ import (
 func Acted(o act.Outcome) Reply {
 	r := Shown(o)
 	r.words = func(w wording) []string {
-		return append([]string{fmt.Sprintf("Ran %d actions.", len(o.Effects))}, w.outcome(o)...)
+		ran := append([]string{fmt.Sprintf("Ran %d actions.", len(o.Effects))}, w.effectLines(o.Effects)...)
+		return append([]string{strings.Join(ran, "\n")}, w.outcome(o, nil)...)
 	}
+	r.afterFailure = func(w wording) []string { return append(w.effectLines(o.Effects), w.standing(o)...) }
 	return r
 }
 
 // Shown is the reply to a call that opens something, or waits for the screen to rest.
 func Shown(o act.Outcome) Reply {
-	r := Reply{words: func(w wording) []string { return w.outcome(o) }, effects: o.Effects, secrets: slices.Clone(o.Secrets)}
+	r := Reply{effects: o.Effects, secrets: slices.Clone(o.Secrets), afterFailure: func(w wording) []string { return w.standing(o) }}
+	r.words = func(w wording) []string {
+		var notes []string
+		for _, effect := range o.Effects {
+			notes = append(notes, w.effect(effect)...)
+		}
+		return w.outcome(o, notes)
+	}
 	for _, effect := range o.Effects {
 		for _, entry := range effect.Entered {
 			if entry.Exposure == act.Private {
@@ -36,23 +45,23 @@ func Shown(o act.Outcome) Reply {
 	return r
 }
 
-func (w wording) outcome(o act.Outcome) (blocks []string) {
-	var notes []string
-	for _, effect := range o.Effects {
-		if effect.Windowless != "" {
-			notes = append(notes, fmt.Sprintf("No new window came from %s; a command-line program belongs in shell.", effect.Windowless))
-		}
-	}
+// standing is what the call's actions did not cause, but the agent needs to know.
+func (w wording) standing(o act.Outcome) []string {
+	o.Situation.Events = slices.Concat(o.Earlier, o.Situation.Events)
+	return w.remarks(o.Situation)
+}
+
+func (w wording) outcome(o act.Outcome, notes []string) (blocks []string) {
 	if o.Restless {
 		notes = append(notes, "The screen is still changing after 3 s; wait and observe again if this is not the result yet. If it never rests, pass settle_ms.")
 	}
+	notes = append(notes, w.standing(o)...)
 	if o.Changes != nil {
 		blocks = append(blocks, w.changes(*o.Changes))
 	}
 	if o.Observation != nil {
 		return append(blocks, w.observation(*o.Observation, notes))
 	}
-	notes = append(notes, w.remarks(o.Situation)...)
 	if len(notes) > 0 {
 		blocks = append(blocks, strings.Join(notes, " "))
 	}

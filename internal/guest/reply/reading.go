@@ -94,6 +94,9 @@ func (w wording) windows(all look.Windows) (lines []string) {
 	for _, tab := range all.Tabs {
 		add("tab "+w.quote(tab.Title, maxTitle)+" "+w.clip(tab.Address, maxAddress), tab.Active)
 	}
+	if all.NoTabs != nil {
+		lines = append(lines, "No tabs: "+w.failure(all.NoTabs)+".")
+	}
 	return lines
 }
 

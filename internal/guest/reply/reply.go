@@ -15,12 +15,14 @@ import (
 
 // Reply is a call's result that has yet to be worded for a reader. The zero value says nothing.
 type Reply struct {
-	words     func(wording) []string // the text blocks
-	image     []byte
-	imageType string
-	secrets   []string     // that the call came across
-	effects   []act.Effect // of the actions that ran
-	reopened  bool
+	words func(wording) []string // the text blocks
+	// afterFailure is the lines that follow an error, on what happened before it.
+	afterFailure func(wording) []string
+	image        []byte
+	imageType    string
+	secrets      []string     // that the call came across
+	effects      []act.Effect // of the actions that ran
+	reopened     bool
 }
 
 // Plain is the reply of a tool that has bounded its own text, and reads nothing from the screen.
@@ -50,10 +52,14 @@ func (r Reply) blocks(w wording) []string {
 }
 
 func (r Reply) failure(w wording, err error) string {
+	lines := []string{w.failure(err)}
 	if r.reopened {
-		return w.failure(err) + ". " + reopenedNote
+		lines[0] += ". " + reopenedNote
 	}
-	return w.failure(err)
+	if r.afterFailure != nil {
+		lines = append(lines, r.afterFailure(w)...)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // ForAgent words a result for the agent. An error replaces the reply.

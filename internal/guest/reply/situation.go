@@ -45,17 +45,47 @@ func (w wording) event(e surface.Event) string {
 		return fmt.Sprintf("Still downloading %s to ~/Downloads.", w.quote(e.Name, maxTitle))
 	case surface.DownloadFailed:
 		return fmt.Sprintf("The download of %s failed or was cancelled.", w.quote(e.Name, maxTitle))
-	case surface.TabOpened:
-		return "The page opened a new tab or pop-up window; key ctrl+w closes it."
 	case surface.BrowserEnded:
 		return browserEnded + " open_path starts it again."
 	case surface.BrowserReplaced:
 		return browserEnded + " This is a new one."
 	case surface.DevToolsMoved:
 		return fmt.Sprintf("Another program holds this screen's DevTools port, so the browser uses port %d.", e.Count)
-	default:
-		return fmt.Sprintf("(And %d earlier downloads or pop-ups.)", e.Count)
+	case surface.EventsDropped:
+		return fmt.Sprintf("(And %d earlier downloads, pop-ups or messages.)", e.Count)
 	}
+	return w.screenEvent(e)
+}
+
+// screenEvent words what pages, tabs and windows do.
+func (w wording) screenEvent(e surface.Event) string {
+	address, name := w.clip(e.Name, maxAddress), w.quote(e.Name, maxMention)
+	switch e.Kind {
+	case surface.Navigated:
+		return "The address is now " + address
+	case surface.LoadFailed:
+		return fmt.Sprintf("%s failed to load (%s).", address, w.clip(e.Text, maxMention))
+	case surface.StatusFailed:
+		return fmt.Sprintf("%s answered with HTTP error %d.", address, e.Count)
+	case surface.TabOpened:
+		if e.Name == "" {
+			return "The page opened a new tab or pop-up window; key ctrl+w closes it."
+		}
+		return fmt.Sprintf("It opened a new tab or pop-up window, at %s; key ctrl+w closes it.", address)
+	case surface.TabClosed:
+		return "The tab " + name + " closed."
+	case surface.WindowOpened:
+		return "The window " + name + " opened."
+	case surface.WindowClosed:
+		return "The window " + name + " closed."
+	case surface.ModalOpened:
+		return "The dialog " + name + " opened."
+	case surface.Alerted:
+		return "The page said " + w.quote(e.Text, maxDialogMessage) + "."
+	case surface.Rejected:
+		return fmt.Sprintf("The field %s is invalid: %s.", name, w.quote(e.Text, maxDialogMessage))
+	}
+	return "Nothing took the drop, so nothing was moved."
 }
 
 func (w wording) prompt(p surface.Prompt) string {
@@ -63,13 +93,36 @@ func (w wording) prompt(p surface.Prompt) string {
 	case surface.FileChooser:
 		return "A file chooser is open: type the file's absolute path and a newline (to save, with clear: true), or key escape."
 	case surface.ScriptDialog:
+		if p.Type == "beforeunload" {
+			return "A JavaScript beforeunload dialog is open: the page has input that may not be saved. " +
+				"Key enter leaves and drops that input, key escape stays."
+		}
 		return fmt.Sprintf("A JavaScript %s dialog is open: %s. The page waits for it: key enter accepts, key escape dismisses.",
 			p.Type, w.quote(p.Message, maxDialogMessage))
 	case surface.PrintDialog:
 		return "A print dialog is open. It has no refs: key enter saves or prints, key escape closes it, and a screenshot shows its options."
-	default:
-		return "This tab has crashed; key f5 reloads it."
 	}
+	if p.Memory > 0 {
+		return fmt.Sprintf("This tab has crashed, as the computer reached its memory limit of %d MB (the user's setting COMPUTER_MCP_MEMORY). "+
+			"Close other tabs and programs; key f5 then reloads it.", p.Memory>>20)
+	}
+	return "This tab has crashed; key f5 reloads it."
+}
+
+// answered words a prompt that has gone again.
+func (w wording) answered(p surface.Prompt) string {
+	switch p.Kind {
+	case surface.FileChooser:
+		return "A file chooser opened."
+	case surface.ScriptDialog:
+		if p.Type == "beforeunload" {
+			return "The page warned that leaving drops its unsaved input."
+		}
+		return fmt.Sprintf("A JavaScript %s dialog opened: %s.", p.Type, w.quote(p.Message, maxDialogMessage))
+	case surface.PrintDialog:
+		return "A print dialog opened."
+	}
+	return "The tab crashed."
 }
 
 // gapNotes say what a reading lacks, and how to get it.
@@ -79,6 +132,9 @@ func gapNotes(g surface.Gaps) (notes []string) {
 	}
 	if g.Cut {
 		notes = append(notes, "The window is too large or slow to read whole; scroll and read again for more.")
+	}
+	if g.Browser {
+		notes = append(notes, "The browser's own menus and dialogs could not be read; a screenshot shows them.")
 	}
 	if g.Sheet {
 		notes = append(notes, "A spreadsheet's cells are not given; use a screenshot, or copy them and read the clipboard.")

@@ -78,6 +78,9 @@ func rescale(p, from, to image.Point) image.Point {
 // AwaitApplication waits until the application in front has read all earlier input, if it can say so.
 func (s *Screen) AwaitApplication(ctx context.Context) { s.Display.AwaitFocused(ctx) }
 
+// ApplicationBusy reports whether the application in front is using a processor or the disk.
+func (s *Screen) ApplicationBusy() bool { return s.Display.FocusedBusy() }
+
 // AgentPointer returns where the agent last left the pointer, as shares of the screen's sides, or nil.
 func (s *Screen) AgentPointer() *[2]float64 { return s.pointer.Load() }
 

@@ -42,6 +42,8 @@ type Screen interface {
 	NoteRest()
 	// AwaitApplication waits until the application in front has read all earlier input, if it can say so.
 	AwaitApplication(context.Context)
+	// ApplicationBusy reports whether that application is using a processor or the disk.
+	ApplicationBusy() bool
 }
 
 // Settler follows the effects of one call's input. Its user runs one method at a time.
@@ -50,13 +52,18 @@ type Settler struct {
 	surfaces surface.Finder
 	loading  surface.Loading
 	began    time.Time
+	input    time.Time // when the last ended
+	// moving is the time from which Follow waits for what has begun to move.
+	moving    time.Time
+	neverCalm bool
 	// earliest is the time before which the result cannot be taken to be there.
 	earliest time.Time
 }
 
 // Begin starts to follow a screen. The caller calls Stop.
 func Begin(screen Screen, surfaces surface.Finder) *Settler {
-	return &Settler{screen: screen, surfaces: surfaces, loading: surfaces.WatchLoading(), began: time.Now()}
+	now := time.Now()
+	return &Settler{screen: screen, surfaces: surfaces, loading: surfaces.WatchLoading(), began: now, input: now, moving: now}
 }
 
 // Stop ends the following.
@@ -65,7 +72,8 @@ func (s *Settler) Stop() { s.loading.Stop() }
 // Expect notes that input has just been sent, whose result may take up to grace to begin.
 func (s *Settler) Expect(grace time.Duration) {
 	s.screen.NoteInput()
-	s.notBefore(time.Now().Add(grace))
+	s.input = time.Now()
+	s.notBefore(s.input.Add(grace))
 }
 
 func (s *Settler) notBefore(t time.Time) { s.earliest = latest(s.earliest, t) }
@@ -77,7 +85,7 @@ func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Ti
 func (s *Settler) React(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, reactLimit)
 	defer cancel()
-	if s.catchUp(ctx) == surface.Unconfirmed {
+	if s.catchUp(ctx, s.moving) == surface.Unconfirmed {
 		_ = wait.For(ctx, reactPause)
 	}
 }
@@ -137,8 +145,8 @@ func (s *Settler) awaitRest(ctx context.Context) error {
 
 // confirm asks the surface whether it has caught up, and extends the wait as far as its answer calls for.
 func (s *Settler) confirm(ctx context.Context, start, active time.Time) bool {
-	switch s.catchUp(ctx) {
-	case surface.Changing, surface.Opening:
+	switch s.catchUp(ctx, s.began) {
+	case surface.Changing, surface.Shifting, surface.Opening:
 		return false
 	case surface.Unconfirmed:
 		s.notBefore(start.Add(unconfirmedGrace))
@@ -149,9 +157,9 @@ func (s *Settler) confirm(ctx context.Context, start, active time.Time) bool {
 }
 
 // catchUp finds the surface only once the input has been read, since that may have changed what is in front.
-func (s *Settler) catchUp(ctx context.Context) surface.Activity {
+func (s *Settler) catchUp(ctx context.Context, since time.Time) surface.Activity {
 	s.screen.AwaitApplication(ctx)
-	activity := s.surfaces.Front(ctx).CatchUp(ctx, s.began)
+	activity := s.surfaces.Front(ctx).CatchUp(ctx, since)
 	if activity == surface.Opening {
 		s.Expect(WindowGrace)
 	}

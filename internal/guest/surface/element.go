@@ -19,6 +19,7 @@ type Element struct {
 	Hint    string    // from the markup of an element with no name
 	Private bool      // Value is a card's details or a one-time code
 
+	Item   Item
 	Row    string      // the text of its row, if it is in one
 	List   string      // the key of the list or drop-down that it is an option of
 	At     image.Point // on the screen; the middle of what shows of it
@@ -45,6 +46,8 @@ const (
 	Option           Role = "option"
 	PlainText        Role = "text"
 	Radio            Role = "radio"
+	Searchbox        Role = "searchbox"
+	Switch           Role = "switch"
 	Slider           Role = "slider"
 	SpinButton       Role = "spinbutton"
 	TabRole          Role = "tab"
@@ -56,6 +59,11 @@ const (
 // IsOption reports whether an element of that role is one of a list's choices.
 func (r Role) IsOption() bool {
 	return r == Option || r == TreeItem || r == MenuItem || r == MenuItemCheckbox || r == MenuItemRadio
+}
+
+// IsField reports whether an element of that role holds a value that keys change.
+func (r Role) IsField() bool {
+	return r == Textbox || r == Searchbox || r == Combobox || r == SpinButton || r == Slider
 }
 
 // InputType is the type of a field that takes no plain text, by its name in HTML.
@@ -124,8 +132,25 @@ type Node interface {
 	Key() string
 	// Aim brings it into view and, once it is still and uncovered, takes the pointer to it.
 	Aim(context.Context, Pointer) error
+	// Rivals lists the elements that may now stand for its item, itself too if it lives.
+	Rivals(context.Context) ([]Element, error)
+	// State reads it as it is now.
+	State(context.Context) (State, error)
+	// Set gives a slider a value without keys, and reports whether it is one that can be set so.
+	Set(ctx context.Context, value float64) (bool, error)
 	// DropDown returns its present state, or nil unless it is a drop-down whose options are no elements.
 	DropDown(context.Context) (*DropDown, error)
+}
+
+// State is what input may change of an element.
+type State struct {
+	// States has Checked, Mixed, Unchecked, Selected, Expanded and Focused, which a field inside it may have for it.
+	States States
+	// Selectable is whether it says when it is selected.
+	Selectable bool
+	// Value is a field's, or the text with which a drop-down shows its choice.
+	Value  string
+	Hidden bool
 }
 
 // DropDown is the state of a drop-down that is worked by keys.

@@ -9,6 +9,9 @@ const (
 	ErrUnreadable      Fault = "not accessible"
 	ErrApplicationHung Fault = "application hung"
 	ErrPageHung        Fault = "page hung"
+	ErrBusy            Fault = "browser busy"
+	ErrFramesUnread    Fault = "frames unread"
+	ErrPartlyRead      Fault = "window partly read"
 	ErrTooLarge        Fault = "page too large"
 	ErrNavigated       Fault = "page changed" // while it was read
 	ErrDialog          Fault = "dialog open"
@@ -23,6 +26,7 @@ type Obstacle string
 // The obstacles.
 const (
 	ErrGone       Obstacle = "gone"
+	ErrChanged    Obstacle = "changed" // the pointer is on it, but it may stand for another item
 	ErrHidden     Obstacle = "hidden"
 	ErrUnrevealed Obstacle = "unrevealed" // it is in a closed menu, or could not be scrolled to
 	ErrDisabled   Obstacle = "disabled"   // and has stayed so for a while, since many are just after typing
@@ -39,7 +43,7 @@ type Cover struct {
 	Kind CoverKind
 	// Tag and ID are those of an element.
 	Tag, ID string
-	// Text is an element's text, the title of the window in front, or that of the element's own tab.
+	// Text is an element's text, or the title of the window in front.
 	Text string
 }
 
@@ -52,7 +56,6 @@ const (
 	ByChild   CoverKind = "child" // a control inside it would take the click
 	ByEdge    CoverKind = "edge"  // of the window
 	ByWindow  CoverKind = "window"
-	ByTab     CoverKind = "tab"
 )
 
 func (c *Cover) Error() string { return "covered by " + string(c.Kind) }

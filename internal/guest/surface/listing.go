@@ -34,6 +34,8 @@ type Listing struct {
 	Omitted  int      // elements left out for being too many
 	Gaps     Gaps
 	Secrets  []string // what its private fields hold, listed or not
+	// Lost reports whether a node is known to be gone from what was listed. It may be nil.
+	Lost func(Node) bool
 }
 
 // Text is what can be read in a surface.
@@ -48,6 +50,7 @@ type Gaps struct {
 	Frames  int  // that could not be read
 	Guessed bool // some names and states are from the markup, as there was no time to ask for them
 	Cut     bool // the window was too large or slow to read whole
+	Browser bool // the controls of the browser around the page
 	Sheet   bool // a spreadsheet's cells
 	PDF     bool // a PDF's own text
 	// TextLimit, if not zero, is the number of characters to which a long text was cut.

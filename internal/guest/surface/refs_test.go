@@ -12,7 +12,7 @@ import (
 )
 
 func name(refs *surface.Refs, key string) string {
-	return refs.Name([]surface.Element{surfacetest.Element(surface.Button, key, 0, 0)}, 1)[0].Ref
+	return refs.Name(surface.Listing{Elements: []surface.Element{surfacetest.Element(surface.Button, key, 0, 0)}}, 1, true)[0].Ref
 }
 
 func TestRefsAreBoundedAndKeptWhileListed(t *testing.T) {

@@ -14,7 +14,7 @@ type Finder interface {
 	// Front returns what has the keyboard now.
 	Front(context.Context) Surface
 	// Tabs lists the browser's tabs, if it runs.
-	Tabs(context.Context) []Tab
+	Tabs(context.Context) ([]Tab, error)
 	// Events returns what has happened since it was last called.
 	Events() []Event
 	// WatchLoading follows the navigations and requests that start from now on.
@@ -30,7 +30,7 @@ type Surface interface {
 	Text(context.Context) (Text, error)
 	// PlainText returns the same with no markup, to be searched. With an error, it is the part that could be read.
 	PlainText(context.Context) (string, error)
-	// Focus returns the field that has the keyboard. It fails if ctx ends while that may yet be a terminal.
+	// Focus returns the field that has the keyboard.
 	Focus(context.Context) (Field, error)
 	// CatchUp waits until pending input has been handled, and tells what is going on of that which began since.
 	CatchUp(ctx context.Context, since time.Time) Activity
@@ -42,8 +42,23 @@ type About struct {
 	Title  string // the window's, or a fresher one
 	// Name and Address are those of the document that it shows, if that has an address.
 	Name, Address string
-	Prompt        Prompt
-	Enter         EnterHabits
+	Load          Load
+	// Tabs are those of its browser, and Tab is the key of its own.
+	Tabs   []Tab
+	Tab    string
+	Prompt Prompt
+	Enter  EnterHabits
+}
+
+// Load is how a document arrived.
+type Load struct {
+	Serial     int    // rises with each document of a tab
+	Status     int    // by HTTP, if it came that way
+	Error      string // why it could not be fetched
+	Redirected bool
+	// Next is the address of a document that is on its way to replace it, and Asked when that was requested.
+	Next  string
+	Asked time.Time
 }
 
 // Prompt is something that stands between the agent and the content.
@@ -51,6 +66,8 @@ type Prompt struct {
 	Kind PromptKind
 	// Of a script's dialog:
 	Type, Message string
+	// Memory is the limit in bytes, if a tab crashed because the computer had reached it.
+	Memory int64
 }
 
 // PromptKind is zero for no prompt.
@@ -79,7 +96,8 @@ type Activity int
 const (
 	Resting     Activity = iota
 	Spinning             // an endless animation has begun
-	Changing             // a transition is under way, or it is between documents
+	Changing             // a transition is under way that moves nothing
+	Shifting             // things move, come or go, or it is between documents: input now could miss
 	Opening              // it has just opened a window, which has yet to fill in
 	Unconfirmed          // it cannot say when it has drawn
 )
@@ -88,34 +106,19 @@ const (
 type Loading interface {
 	// Latest returns the last time at which something was in flight, which is now if something still is.
 	Latest(now time.Time) time.Time
+	// NoteInput says that input is about to be sent.
+	NoteInput()
+	// Caused is Latest for what has started since the last input.
+	Caused(now time.Time) time.Time
 	Stop()
 }
 
 // Tab is a browser's tab.
 type Tab struct {
+	Key            string
 	Title, Address string
 	Active         bool // in its window
 }
-
-// Field is the thing that has the keyboard.
-type Field struct {
-	Kind FieldKind
-	// Private is whether it takes a card's details or a one-time code.
-	Private bool
-	// Echo returns a terminal's latest text. It is nil where that cannot be read.
-	Echo func(context.Context) string
-}
-
-// FieldKind says how a field takes keys.
-type FieldKind int
-
-// The kinds of field. UnknownField includes password fields.
-const (
-	UnknownField FieldKind = iota
-	OneLineField
-	ManyLinesField
-	TerminalField
-)
 
 // Empty is the surface of a screen with no window.
 type Empty struct{}
@@ -132,8 +135,8 @@ func (Empty) Text(context.Context) (Text, error) { return Text{}, ErrNoWindow }
 // PlainText is empty, and surely so.
 func (Empty) PlainText(context.Context) (string, error) { return "", nil }
 
-// Focus is no known field.
-func (Empty) Focus(context.Context) (Field, error) { return Field{}, nil }
+// Focus is no field.
+func (Empty) Focus(context.Context) (Field, error) { return Field{Kind: NoField}, nil }
 
 // CatchUp has nobody to ask.
 func (Empty) CatchUp(context.Context, time.Time) Activity { return Unconfirmed }

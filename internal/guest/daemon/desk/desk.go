@@ -33,7 +33,6 @@ type Config struct {
 	// Logins and Profiles are what browsers share. Both are nil for a private session.
 	Logins       *logins.Jar
 	Profiles     *profile.Profiles
-	Recorded     bool // whether the session has a timeline
 	AdBlock      bool
 	DevToolsIdle time.Duration
 }
@@ -66,14 +65,14 @@ func Open(ctx context.Context, config Config) (*Desk, error) {
 	})
 	d.browser = browser.NewKeeper(browser.Config{
 		Screen: config.Number, Env: top.Env, Scratch: top.Scratch(), Group: &top.Group,
-		AdBlock: config.AdBlock, Logins: config.Logins, Profiles: config.Profiles,
+		PageScript: front.PageScript, AdBlock: config.AdBlock, Logins: config.Logins, Profiles: config.Profiles,
 	})
 	d.native = &native.Reader{Session: top.Bus, Windows: top.Display}
 	surfaces := front.Finder{Windows: top.Display, Browser: d.browser, Native: d.native}
 	d.Looker = look.New(d.Screen, surfaces, config.Refs)
 	d.Actor = &act.Actor{
 		Screen: d.Screen, Surfaces: surfaces, Refs: config.Refs, Looker: d.Looker,
-		Launcher: apps.Launcher{Env: top.Env, Group: &top.Group}, Browser: d.browser, Recorded: config.Recorded,
+		Launcher: apps.Launcher{Env: top.Env, Group: &top.Group}, Browser: d.browser,
 	}
 	return d, nil
 }

@@ -12,10 +12,10 @@ import (
 	"computer-mcp/internal/guest/surface/web"
 )
 
-const (
-	frontLimit = time.Second
-	tabsLimit  = 2 * time.Second
-)
+const frontLimit = 2 * time.Second
+
+// PageScript is what a browser must run in every document for its surfaces to work.
+var PageScript = web.Watcher
 
 // Finder is the surface.Finder of a real desktop.
 type Finder struct {
@@ -33,21 +33,17 @@ func (f Finder) Front(ctx context.Context) surface.Surface {
 	application := f.Native.Surface(window)
 	ctx, cancel := context.WithTimeout(ctx, frontLimit)
 	defer cancel()
-	if tab := f.Browser.TabIn(ctx, window); tab != nil {
+	switch tab, err := f.Browser.TabIn(ctx, window); {
+	case err != nil:
+		return surface.Busy{Window: window}
+	case tab != nil:
 		return web.New(tab, window, application, f.Windows)
 	}
 	return application
 }
 
 // Tabs lists the browser's tabs, if it runs.
-func (f Finder) Tabs(ctx context.Context) (all []surface.Tab) {
-	ctx, cancel := context.WithTimeout(ctx, tabsLimit)
-	defer cancel()
-	for _, tab := range f.Browser.Tabs(ctx) {
-		all = append(all, surface.Tab{Title: tab.Title, Address: tab.URL, Active: tab.Active})
-	}
-	return all
-}
+func (f Finder) Tabs(ctx context.Context) ([]surface.Tab, error) { return f.Browser.Tabs(ctx) }
 
 // Events returns what has happened since it was last called.
 func (f Finder) Events() []surface.Event { return f.Browser.Events() }

@@ -12,9 +12,11 @@ import (
 // target is an element of an application.
 type target struct {
 	object
-	clip    image.Rectangle
-	inPopup bool
-	drift   *drift
+	clip     image.Rectangle
+	inPopup  bool
+	drift    *drift
+	surface  *Surface
+	listedAs string // its own name
 }
 
 func (t *target) Key() string { return t.key() }
@@ -44,12 +46,32 @@ func (t *target) Aim(ctx context.Context, pointer surface.Pointer) error {
 		case !hidden && box == last && !t.inPopup && pointer.PopupAt(surface.Middle(box)):
 			return surface.ErrUnderMenu
 		case !hidden && box == last:
-			return pointer.Move(ctx, surface.Middle(box))
+			return t.arrive(ctx, pointer, surface.Middle(box))
 		}
 		last = box
 		time.Sleep(pace)
 	}
 	return surface.ErrMoving
+}
+
+func (t *target) arrive(ctx context.Context, pointer surface.Pointer, at image.Point) error {
+	if err := pointer.Move(ctx, at); err != nil {
+		return err
+	}
+	// The browser's own controls are named for their state, and are not reused.
+	if t.surface != nil && t.name(ctx) != t.listedAs {
+		return cmp.Or(context.Cause(ctx), error(surface.ErrChanged))
+	}
+	return nil
+}
+
+// Rivals lists the whole window.
+func (t *target) Rivals(ctx context.Context) ([]surface.Element, error) {
+	if t.surface == nil {
+		return nil, nil
+	}
+	found, err := t.surface.List(ctx, surface.Query{All: true})
+	return found.Elements, err
 }
 
 // reveal scrolls to the element. GTK 3 cannot be asked to, but does so for what takes the focus.

@@ -144,16 +144,17 @@ func (o object) text(ctx context.Context, limit int32, fromEnd bool) (text strin
 type states uint64
 
 const (
-	checked   states = 1 << 4
-	defunct   states = 1 << 6
-	editable  states = 1 << 7
-	expanded  states = 1 << 10
-	focused   states = 1 << 12
-	multiLine states = 1 << 17
-	pressed   states = 1 << 20
-	selected  states = 1 << 23
-	sensitive states = 1 << 24
-	showing   states = 1 << 25
+	checked    states = 1 << 4
+	defunct    states = 1 << 6
+	editable   states = 1 << 7
+	expanded   states = 1 << 10
+	focused    states = 1 << 12
+	multiLine  states = 1 << 17
+	pressed    states = 1 << 20
+	selectable states = 1 << 22
+	selected   states = 1 << 23
+	sensitive  states = 1 << 24
+	showing    states = 1 << 25
 	// A table that makes its cells on demand may have any number.
 	managesDescendants states = 1 << 31
 )

@@ -35,7 +35,7 @@ func (s *Surface) ListAroundPage(ctx context.Context, q surface.Query, withTabs 
 			trees = append(trees, tree)
 		}
 	}
-	return list(ctx, trees, q, w), nil
+	return list(ctx, nil, trees, q, w), nil
 }
 
 // wake returns a window's parts. Chromium offers none until something asks what a screen reader would.

@@ -34,38 +34,54 @@ func withFocus(ctx context.Context, above object) []object {
 
 // Focus knows a terminal that is not accessible, or is slow to answer, by its pseudo-terminal.
 func (s *Surface) Focus(ctx context.Context) (surface.Field, error) {
-	if field, known := s.accessibleFocus(ctx); known {
+	root, err := s.application(ctx)
+	var field surface.Field
+	known := false
+	if err == nil {
+		field, known = accessibleFocus(ctx, root)
+	}
+	switch {
+	case known && ctx.Err() == nil:
 		return field, nil
-	}
-	if proc.HoldsTerminal(s.window.PID) {
+	case proc.HoldsTerminal(s.window.PID):
 		return surface.Field{Kind: surface.TerminalField}, nil
+	case ctx.Err() != nil:
+		return surface.Field{}, surface.ErrApplicationHung
+	case err != nil:
+		return surface.Field{Kind: surface.ClosedField}, nil
 	}
-	return surface.Field{}, nil
+	return field, nil
 }
 
+// takeNoText are the roles that surely are no fields. A table or a canvas may start to edit at the first key.
+var takeNoText = []surface.Role{surface.Button, surface.Checkbox, surface.Radio, surface.Switch, surface.Link, surface.TabRole, surface.Slider}
+
 // accessibleFocus reports false unless the application names a terminal or something editable.
-func (s *Surface) accessibleFocus(ctx context.Context) (field surface.Field, known bool) {
-	root, err := s.application(ctx)
-	if err != nil {
-		return field, false
-	}
+func accessibleFocus(ctx context.Context, root object) (field surface.Field, known bool) {
 	found := withFocus(ctx, root)
-	if len(found) != 1 || ctx.Err() != nil {
+	if len(found) != 1 {
 		return field, false
 	}
 	o := found[0]
 	state, _ := o.states(ctx)
-	switch role := o.role(ctx); {
+	role := o.role(ctx)
+	switch {
 	case role == "terminal":
 		return surface.Field{Kind: surface.TerminalField, Echo: o.latestText}, true
-	case state&editable == 0:
-		return field, false
-	case role != "text" && role != "entry":
-		return field, true
-	case state&multiLine != 0:
-		return surface.Field{Kind: surface.ManyLinesField}, true
+	case slices.Contains(takeNoText, roles[role]):
+		return surface.Field{Kind: surface.NoField}, false
+	case roles[role] != surface.Textbox && role != "spin button":
+		return field, state&editable != 0
+	case role != "password text" && state&multiLine != 0:
+		field.Kind = surface.ManyLinesField
+	case role != "password text":
+		field.Kind = surface.OneLineField
 	}
-	return surface.Field{Kind: surface.OneLineField}, true
+	text := editor{object: o, password: role == "password text"}
+	if content, err := text.Read(ctx); err == nil {
+		field.Editor, field.Key, field.Content = text, o.key(), content
+	}
+	return field, true
 }
 
 func (o object) latestText(ctx context.Context) string {

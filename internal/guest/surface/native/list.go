@@ -31,8 +31,10 @@ func isLabel(role string) bool { return role == "label" || role == "static" || r
 // lister turns trees into a listing.
 type lister struct {
 	query surface.Query
+	owner *Surface // nil around a page
 	surface.Listing
-	seen map[address]bool // a menu is below both its opener and its own window
+	seen    map[address]bool // a menu is below both its opener and its own window
+	parents []*node          // of each element
 }
 
 // place is where in a tree a node is.
@@ -40,16 +42,21 @@ type place struct {
 	clip    image.Rectangle
 	inPopup bool
 	list    string // the key of the drop-down that it is in
+	parent  *node
 }
 
-func list(ctx context.Context, trees []*node, q surface.Query, w *walker) surface.Listing {
+func list(ctx context.Context, owner *Surface, trees []*node, q surface.Query, w *walker) surface.Listing {
 	ctx, cancel := context.WithTimeout(ctx, walkLimit)
 	defer cancel()
-	l := &lister{query: q, seen: map[address]bool{}}
+	l := &lister{query: q, owner: owner, seen: map[address]bool{}}
 	for i, tree := range trees {
 		l.visit(ctx, tree, nil, place{clip: everywhere, inPopup: i > 0})
 	}
 	l.Gaps = w.gaps()
+	l.Gaps.Cut = l.Gaps.Cut || ctx.Err() != nil
+	if len(trees) > 0 {
+		identify(l.Elements, l.parents, trees[0])
+	}
 	return l.Listing
 }
 
@@ -71,7 +78,7 @@ func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place)
 		case !inView && !l.query.Wide():
 			l.Beyond++
 		case l.query.Matches(string(e.Role), e.Name, e.Value):
-			l.Elements = append(l.Elements, e)
+			l.Elements, l.parents = append(l.Elements, e), append(l.parents, at.parent)
 		}
 		if e.Role == surface.Cell || e.Role == surface.Option || e.Role == surface.Button {
 			return
@@ -85,6 +92,7 @@ func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place)
 	case "menu", "popup menu", "dialog", "alert":
 		at.clip, at.inPopup = everywhere, true
 	}
+	at.parent = n
 	for _, child := range inReadingOrder(n) {
 		l.visit(ctx, child, n.children, at)
 	}
@@ -105,7 +113,7 @@ func inReadingOrder(n *node) []*node {
 
 func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at place) (surface.Element, bool) {
 	e := surface.Element{
-		Node: &target{object: n.object, clip: at.clip, inPopup: at.inPopup, drift: n.drift}, Role: roles[n.role], Name: surface.Tidy(n.name),
+		Node: &target{object: n.object, clip: at.clip, inPopup: at.inPopup, drift: n.drift, surface: l.owner, listedAs: n.name}, Role: roles[n.role], Name: surface.Tidy(n.name),
 		At: surface.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), States: n.shownStates(), List: at.list,
 	}
 	if l.query.Find != "" && isLabel(n.role) {
@@ -122,6 +130,7 @@ func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at pla
 		l.Texts = append(l.Texts, slices.DeleteFunc(lines[max(0, len(lines)-terminalLines):], func(line string) bool { return line == "" })...)
 	case surface.Slider:
 		e.Value = fmt.Sprint(property[float64](ctx, n.object, "Value", "CurrentValue"))
+		e.Range.Least, e.Range.Most = property[float64](ctx, n.object, "Value", "MinimumValue"), property[float64](ctx, n.object, "Value", "MaximumValue")
 	case surface.Combobox:
 		if label := labelBeside(n, siblings); label != "" && label != e.Name {
 			e.Name, e.Value = label, e.Name

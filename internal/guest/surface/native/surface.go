@@ -34,7 +34,7 @@ func (s *Surface) About() surface.About {
 func (s *Surface) List(ctx context.Context, q surface.Query) (surface.Listing, error) {
 	w := &walker{wide: q.Wide()}
 	trees, err := s.trees(ctx, w)
-	found := list(ctx, trees, q, w)
+	found := list(ctx, s, trees, q, w)
 	found.Elements = withoutClosedOptions(found.Elements, s.reader.Windows)
 	return found, err
 }
@@ -53,6 +53,9 @@ func withoutClosedOptions(found []surface.Element, windows screen.WindowManager)
 // PlainText is Text, which has next to no markup.
 func (s *Surface) PlainText(ctx context.Context) (string, error) {
 	text, err := s.Text(ctx)
+	if err == nil && text.Gaps.Cut {
+		err = surface.ErrPartlyRead
+	}
 	return text.Body, err
 }
 

@@ -37,6 +37,7 @@ func (s *Surface) Text(ctx context.Context) (surface.Text, error) {
 			return true
 		})
 	}
+	gaps.Cut = gaps.Cut || ctx.Err() != nil
 	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 	return surface.Text{Body: strings.Join(lines, "\n"), Gaps: gaps}, err
 }

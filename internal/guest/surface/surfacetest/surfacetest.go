@@ -3,6 +3,8 @@ package surfacetest
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"image"
 	"slices"
 	"sync"
@@ -59,7 +61,7 @@ func (f *Fake) Front(context.Context) surface.Surface { return f }
 func (f *Fake) WatchLoading() surface.Loading { return f }
 
 // Tabs returns those of the state.
-func (f *Fake) Tabs(context.Context) []surface.Tab { return f.now().Tabs }
+func (f *Fake) Tabs(context.Context) ([]surface.Tab, error) { return f.now().Tabs, f.now().Err }
 
 // Events takes those of the state.
 func (f *Fake) Events() (events []surface.Event) {
@@ -71,6 +73,12 @@ func (f *Fake) Events() (events []surface.Event) {
 func (f *Fake) Latest(now time.Time) time.Time {
 	return slices.MinFunc([]time.Time{now, f.now().LoadingUntil}, time.Time.Compare)
 }
+
+// NoteInput does nothing.
+func (*Fake) NoteInput() {}
+
+// Caused is Latest.
+func (f *Fake) Caused(now time.Time) time.Time { return f.Latest(now) }
 
 // Stop does nothing.
 func (*Fake) Stop() {}
@@ -108,7 +116,7 @@ func (f *Fake) Focus(ctx context.Context) (surface.Field, error) {
 // CatchUp returns the activity, once the fake is not busy. Opening is given only once.
 func (f *Fake) CatchUp(ctx context.Context, _ time.Time) (activity surface.Activity) {
 	if f.awaitIdle(ctx) != nil {
-		return surface.Changing
+		return surface.Shifting
 	}
 	f.Set(func(s *State) {
 		activity = s.Activity
@@ -121,10 +129,13 @@ func (f *Fake) CatchUp(ctx context.Context, _ time.Time) (activity surface.Activ
 
 // Node is a surface.Node at a fixed point.
 type Node struct {
-	Name string
-	At   image.Point
-	Err  error             // of Aim
-	List *surface.DropDown // its state, if it is a drop-down
+	Name     string
+	At       image.Point
+	Err      error             // of Aim
+	List     *surface.DropDown // its state, if it is a drop-down
+	Now      surface.State
+	Others   []surface.Element // its rivals
+	Settable bool
 }
 
 // Key is the name.
@@ -138,11 +149,30 @@ func (n *Node) Aim(ctx context.Context, pointer surface.Pointer) error {
 	return pointer.Move(ctx, n.At)
 }
 
+// Rivals returns the others.
+func (n *Node) Rivals(context.Context) ([]surface.Element, error) { return n.Others, nil }
+
+// State returns Now, unless the node is gone.
+func (n *Node) State(context.Context) (surface.State, error) {
+	if errors.Is(n.Err, surface.ErrGone) {
+		return surface.State{}, n.Err
+	}
+	return n.Now, nil
+}
+
+// Set changes the value of Now, if the node is settable.
+func (n *Node) Set(_ context.Context, value float64) (bool, error) {
+	if n.Settable {
+		n.Now.Value = fmt.Sprint(value)
+	}
+	return n.Settable, nil
+}
+
 // DropDown returns the list.
 func (n *Node) DropDown(context.Context) (*surface.DropDown, error) { return n.List, nil }
 
 // Element returns an element in view, whose node is a *Node of the same name.
 func Element(role surface.Role, name string, x, y int) surface.Element {
 	at := image.Pt(x, y)
-	return surface.Element{Node: &Node{Name: name, At: at}, Role: role, Name: name, At: at, InView: true}
+	return surface.Element{Node: &Node{Name: name, At: at, Now: surface.State{States: surface.Focused}}, Role: role, Name: name, At: at, InView: true}
 }

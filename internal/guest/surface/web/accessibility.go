@@ -62,7 +62,7 @@ func refine(ctx context.Context, controls []control, found []surface.Element) bo
 		}
 		asking.Go(func() {
 			var reply struct{ Nodes []axNode }
-			params := cdp.Params{"backendNodeId": c.id, "fetchRelatives": false}
+			params := cdp.Params{"backendNodeId": cmp.Or(c.via, c.node).id, "fetchRelatives": false}
 			if ctx.Err() == nil && c.in.frame.Call(ctx, "Accessibility.getPartialAXTree", params, &reply) == nil && len(reply.Nodes) > 0 {
 				c.apply(reply.Nodes[0], &found[i])
 			}

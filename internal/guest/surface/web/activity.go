@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"computer-mcp/internal/guest/browser"
@@ -14,25 +13,30 @@ import (
 
 const (
 	// clockSlack covers an animation's start being rounded down to its frame's.
-	clockSlack   = 100 * time.Millisecond
+	clockSlack   = 50 * time.Millisecond
 	chooserLimit = 3 * time.Second
 )
 
-// afterFrame waits for the next frame, before which the page handles pending input. It then gives an index into
-// activities, from the animations in view that began within the last age ms. The timer is for a page that draws no
-// frames, such as one still blocked on its style sheets.
-const afterFrame = `(age => new Promise(done => { requestAnimationFrame(done); setTimeout(done, 250) }).then(() =>
-  Math.max(0, ...document.getAnimations().slice(0, 200).map(a => {
-    const box = a.effect?.target?.getBoundingClientRect();
-    if (a.playState !== 'running' || a.timeline !== document.timeline || a.currentTime > age) return 0;
-    if (!(box?.bottom >= 0 && box.top <= innerHeight)) return 0;
-    return a.effect.getComputedTiming().endTime - a.currentTime < 2500 ? 2 : 1;
-  }))))(%d)`
+var (
+	activities  = map[string]surface.Activity{"spinning": surface.Spinning, "changing": surface.Changing, "shifting": surface.Shifting}
+	noticeKinds = map[string]surface.EventKind{
+		"alert": surface.Alerted, "modal": surface.ModalOpened, "rejected": surface.Rejected, "undropped": surface.Undropped,
+	}
+)
 
-var activities = []surface.Activity{surface.Resting, surface.Spinning, surface.Changing}
+type catchUpAnswer struct {
+	Beyond  bool
+	Reports []struct {
+		Activity string
+		Notices  []struct {
+			Kind, Name, Text string
+			Age              float64 // in ms
+		}
+	}
+}
 
 func (s *tabSurface) CatchUp(ctx context.Context, since time.Time) surface.Activity {
-	activity := s.awaitFrame(ctx, time.Since(since)+clockSlack)
+	activity := s.awaitFrame(ctx, since)
 	// A file chooser takes a while to appear, and nothing moves until it does.
 	if s.tab.TakeChooserRequest(since) {
 		wait.Until(ctx, chooserLimit, func() bool {
@@ -45,14 +49,34 @@ func (s *tabSurface) CatchUp(ctx context.Context, since time.Time) surface.Activ
 }
 
 // awaitFrame takes a page that cannot run for a resting one.
-func (s *tabSurface) awaitFrame(ctx context.Context, age time.Duration) surface.Activity {
-	var index int
+func (s *tabSurface) awaitFrame(ctx context.Context, since time.Time) surface.Activity {
+	age := func() int64 { return (time.Since(since) + clockSlack).Milliseconds() }
+	var answer catchUpAnswer
 	top, err := s.tab.Frames()
 	if err == nil {
-		err = top.Evaluate(ctx, fmt.Sprintf(afterFrame, age.Milliseconds()), &index)
+		err = realmOf(top).run(ctx, catchUpScript, &answer, age())
 	}
 	if err != nil && !errors.Is(err, browser.ErrBlocked) && !errors.Is(err, cdp.ErrClosed) {
-		return surface.Changing
+		return surface.Shifting
 	}
-	return activities[index]
+	activity := s.hear(&answer)
+	if answer.Beyond {
+		inner, _ := askFrames[catchUpAnswer](ctx, top, catchUpScript, age())
+		if inner != nil {
+			activity = max(activity, s.hear(inner))
+		}
+	}
+	return activity
+}
+
+// hear passes an answer's notices on as events, and returns the most that is going on.
+func (s *tabSurface) hear(answer *catchUpAnswer) (activity surface.Activity) {
+	for _, report := range answer.Reports {
+		activity = max(activity, activities[report.Activity])
+		for _, notice := range report.Notices {
+			at := time.Now().Add(-time.Duration(notice.Age * float64(time.Millisecond)))
+			s.tab.Report(surface.Event{Kind: noticeKinds[notice.Kind], Name: notice.Name, Text: notice.Text, At: at})
+		}
+	}
+	return activity
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"image"
@@ -17,9 +16,6 @@ import (
 	"computer-mcp/internal/wait"
 )
 
-//go:embed aim.js
-var aimScript string
-
 const (
 	aimLimit = 8 * time.Second
 	aimTries = 3
@@ -28,15 +24,19 @@ const (
 )
 
 // lasting are the obstacles that another try would not overcome.
-var lasting = []surface.Obstacle{surface.ErrGone, surface.ErrMoving, surface.ErrDisabled}
+var lasting = []surface.Obstacle{surface.ErrGone, surface.ErrChanged, surface.ErrMoving, surface.ErrDisabled}
 
 // target is an element of a page.
 type target struct {
-	page     *page
-	frame    *browser.Frame
-	frameID  string
-	id       int
-	isSelect bool
+	page              *page
+	frame             *browser.Frame
+	frameID           string
+	id                int
+	isSelect, isRange bool
+	// What it was when it was listed:
+	role  string
+	key   surface.Key
+	print imprint
 }
 
 func (t *target) Key() string { return fmt.Sprint(t.frame.Key(), "/", t.id) }
@@ -46,6 +46,7 @@ type outcome struct {
 	Obstacle surface.Obstacle
 	Cover    *surface.Cover
 	X, Y     float64
+	Box      [4]float64 // in its frame: left, top, width and height
 }
 
 func (o outcome) err() error {
@@ -64,9 +65,6 @@ func (t *target) with(ctx context.Context, use func(ctx context.Context, object 
 	defer cancel()
 	var resolved struct{ Object struct{ ObjectID string } }
 	world, err := t.frame.World(ctx, t.frameID)
-	if err == nil && !t.frame.Tab.InFront(ctx) {
-		return &surface.Cover{Kind: surface.ByTab, Text: t.frame.Tab.Title}
-	}
 	if err == nil {
 		err = t.frame.Call(ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": t.id, "executionContextId": world}, &resolved)
 	}
@@ -74,23 +72,20 @@ func (t *target) with(ctx context.Context, use func(ctx context.Context, object 
 		defer t.frame.Send("Runtime.releaseObject", cdp.Params{"objectId": resolved.Object.ObjectID})
 		err = use(ctx, resolved.Object.ObjectID)
 	}
-	if _, refused := errors.AsType[*cdp.Error](err); refused || errors.Is(err, browser.ErrNavigated) || errors.Is(err, cdp.ErrClosed) {
-		return surface.ErrGone
-	}
-	if errors.Is(err, browser.ErrBlocked) {
-		return surface.ErrBlocked
-	}
-	return err
+	return asObstacle(err)
 }
 
 // Aim ends only when the page itself has seen the pointer arrive on the element, so nothing else can be hit,
 // whatever lies over the page or however its frames are placed.
 func (t *target) Aim(ctx context.Context, pointer surface.Pointer) error {
 	return t.with(ctx, func(ctx context.Context, object string) (err error) {
+		if err := t.frame.Tab.Show(ctx); err != nil {
+			return err
+		}
 		var correction image.Point
 		for try := range aimTries {
 			var wanted outcome
-			if err := t.frame.Apply(ctx, object, aimScript, &wanted, "prepare"); err != nil {
+			if err := t.frame.Apply(ctx, object, string(aimScript), &wanted, "prepare", t.print); err != nil {
 				return err
 			}
 			if err = wanted.err(); err == nil {
@@ -99,7 +94,7 @@ func (t *target) Aim(ctx context.Context, pointer surface.Pointer) error {
 					return nil
 				}
 			}
-			if slices.Contains(lasting, wanted.Obstacle) || wait.For(ctx, coverPause) != nil {
+			if obstacle, _ := errors.AsType[surface.Obstacle](err); slices.Contains(lasting, obstacle) || wait.For(ctx, coverPause) != nil {
 				break
 			}
 		}
@@ -109,7 +104,7 @@ func (t *target) Aim(ctx context.Context, pointer surface.Pointer) error {
 
 // approach moves the pointer to the point and asks the page where it arrived. It returns a better correction.
 func (t *target) approach(ctx context.Context, object string, pointer surface.Pointer, wanted outcome, correction image.Point) (image.Point, error) {
-	corner, size, err := t.locate(ctx)
+	corner, size, err := t.locate(ctx, wanted.Box)
 	if err != nil {
 		return correction, err
 	}
@@ -121,7 +116,7 @@ func (t *target) approach(ctx context.Context, object string, pointer surface.Po
 		return correction, err
 	}
 	var arrived outcome
-	if err := t.frame.Apply(ctx, object, aimScript, &arrived, "confirm"); err != nil {
+	if err := t.frame.Apply(ctx, object, string(aimScript), &arrived, "confirm", t.print); err != nil {
 		return correction, err
 	}
 	if arrived.Cover != nil {
@@ -130,11 +125,14 @@ func (t *target) approach(ctx context.Context, object string, pointer surface.Po
 	return correction, arrived.err()
 }
 
-// locate returns the element's box on the screen.
-func (t *target) locate(ctx context.Context) (corner image.Point, size [2]float64, err error) {
+// locate returns the element's box on the screen, given that in its frame.
+func (t *target) locate(ctx context.Context, box [4]float64) (corner image.Point, size [2]float64, err error) {
 	p := *t.page
 	if p.window, err = t.frame.Tab.Window(ctx); err == nil {
 		err = p.measure(ctx)
+	}
+	if err == nil && t.frameID == p.top.ID {
+		return p.view.Min.Add(p.scale(box[0], box[1], p.zoom)), [2]float64{box[2] * p.zoom, box[3] * p.zoom}, nil
 	}
 	var reply struct{ Quads [][8]float64 }
 	if err == nil {
@@ -162,21 +160,4 @@ func (t *target) locate(ctx context.Context) (corner image.Point, size [2]float6
 		left, top = left+model.Content[0], top+model.Content[1]
 	}
 	return p.view.Min.Add(p.scale(left, top, p.zoom)), size, nil
-}
-
-const readDropDown = `function () {
-  if (this.multiple || this.size > 1) return null;
-  const usable = [...this.options].filter(o => !o.matches(':disabled') && getComputedStyle(o).display !== 'none');
-  return {open: this.matches(':open'), options: usable.map(o => o.label)};
-}`
-
-// DropDown knows a select that opens a list of the browser's own.
-func (t *target) DropDown(ctx context.Context) (state *surface.DropDown, err error) {
-	if !t.isSelect {
-		return nil, nil
-	}
-	err = t.with(ctx, func(ctx context.Context, object string) error {
-		return t.frame.Apply(ctx, object, readDropDown, &state)
-	})
-	return state, err
 }

@@ -1,93 +1,178 @@
-// Runs in the daemon's own world of a page, with the element or text to aim at as `this`.
+// Finds a point at which the pointer reaches an element and nothing else, and confirms that it did.
 
 /**
  * @typedef {{kind: 'element' | 'child' | 'edge', tag?: string, id?: string, text?: string}} Cover
- * @typedef {{obstacle?: 'gone' | 'hidden' | 'disabled' | 'moving' | 'unreached', cover?: Cover, x?: number, y?: number}} Outcome
+ * @typedef {'gone' | 'changed' | 'hidden' | 'disabled' | 'moving' | 'unreached'} Obstacle
+ * @typedef {{obstacle?: Obstacle, cover?: Cover, x?: number, y?: number, box?: number[]}} Outcome x and y are shares of the box
+ * @typedef {{own?: string, label: string, ticks: boolean, name: string, depth: number, row: (string | null)[] | null}} Print
+ * @typedef {{element: Element, trail: [Element, number][], focused: Element | null, shared?: boolean, moved?: Promise<PointerEvent | undefined>}} Aimed
+ */
+
+/**
  * @this {Element | Text}
  * @param {'prepare' | 'confirm'} step
+ * @param {Print} print what it read when it was listed
  * @returns {Promise<Outcome>}
  */
-async function aim(step) { // eslint-disable-line no-unused-vars
-  const element = this instanceof Element ? this : this.parentElement;
-  const world = /** @type {{moved?: Promise<PointerEvent | undefined>}} */ (globalThis);
-  if (!element?.isConnected) return { obstacle: 'gone' };
+async function aim(step, print) { // eslint-disable-line no-unused-vars
+  const world = /** @type {{aimed?: Aimed}} */ (globalThis), text = this instanceof Text ? this : undefined;
+  const controls = `a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=radio], [role=switch],
+    [role=treeitem], [role=menuitem], [role=option], [role=tab], [role=slider]`;
 
-  const measured = this instanceof Element ? this : document.createRange();
-  if (measured instanceof Range) measured.selectNodeContents(this);
-  const bounds = () => measured.getBoundingClientRect();
+  if (step === 'prepare') {
+    const start = text?.parentElement ?? this;
+    if (!(start instanceof Element) || !start.isConnected) return { obstacle: 'gone' };
+    world.aimed = { element: start, trail: [], focused: focused() };
+    for (let at = start; at.parentElement; at = at.parentElement) world.aimed.trail.push([at.parentElement, [...at.parentElement.children].indexOf(at)]);
+  }
+  const aimed = /** @type {Aimed} */ (world.aimed);
 
-  /** @param {Node | null} node @returns {boolean} */
-  const isOurs = node => Boolean(node) && (node === element || (node instanceof HTMLLabelElement && node.control === element) ||
-    isOurs(node instanceof ShadowRoot ? node.host : /** @type {Element} */ (node).assignedSlot ?? node?.parentNode ?? null));
+  /** Tells whether an element surely stands for the listed item. If not, that is for the daemon to judge. @param {Element} element */
+  function isAsListed(element) {
+    const bare = (/** @type {string} */ words) => (print.ticks ? words.replace(/\d/g, '') : words).replace(/\s/g, '');
+    const label = ['aria-label', 'title'].map(name => element.getAttribute(name) ?? '').join('');
+    if (bare(label) !== bare(print.label)) return false;
+    if (print.own === undefined) {
+      if (!bare(print.name).includes(bare(labelOf(element)))) return false;
+    } else if (bare([...textsIn(text ?? element)].map(piece => piece.data).join('')) !== bare(print.own)) return false;
+    let row = /** @type {Element | null} */ (element);
+    for (let level = 0; level < print.depth; level++) row &&= above(row);
+    const pieces = row && textsIn(row);
+    return (print.row ?? []).every(piece => {
+      const now = pieces?.next().value?.data;
+      return piece === null || now?.replace(/\s/g, '') === piece.replace(/\s/g, '');
+    });
+  }
+
+  /** Tells whether the element is there, or has just been drawn anew in the same place. */
+  function lives() {
+    if (aimed.element.isConnected) return true;
+    const last = aimed.trail.findIndex(([parent]) => parent.isConnected);
+    const heir = aimed.trail.slice(0, last + 1).reduceRight((/** @type {Element | undefined} */ at, [, index]) => at?.children[index], aimed.trail[last]?.[0]);
+    if (text || heir?.localName !== aimed.element.localName || !isAsListed(heir)) return false;
+    aimed.element = heir;
+    return true;
+  }
+
+  function measured() {
+    if (!text) return aimed.element;
+    const range = document.createRange();
+    range.selectNodeContents(text);
+    return range;
+  }
+  const bounds = () => lives() ? measured().getBoundingClientRect() : new DOMRect();
 
   /**
    * Returns what would take a click there instead of the element.
    * @param {number} x @param {number} y @returns {Cover | undefined}
    */
   function coverAt(x, y) {
-    const root = /** @type {Document | ShadowRoot} */ (element?.getRootNode());
-    const top = root.elementFromPoint(x, y);
-    if (!top) return { kind: 'edge' };
+    const { element } = aimed, root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const hit = root.elementFromPoint(x, y);
+    if (!hit) return { kind: 'edge' };
     // Text that is slotted into a shadow root is hit as its host.
-    const slotted = root instanceof ShadowRoot && top === root.host && element?.querySelector('slot');
-    if (!slotted && !isOurs(top)) {
-      const text = (top.getAttribute('aria-label') ?? top.textContent).replace(/\s+/g, ' ').trim().slice(0, 400);
-      return { kind: 'element', tag: top.localName, id: top.id, text };
+    if (root instanceof ShadowRoot && hit === root.host && element.querySelector('slot')) return undefined;
+    const label = hit.closest('label'), owner = label?.control === element ? label : element;
+    if (!isWithin(hit, owner)) {
+      return { kind: 'element', tag: hit.localName, id: hit.id, text: tidy(hit.getAttribute('aria-label') ?? hit.textContent).slice(0, 400) };
     }
-    // A button inside a clickable row would take the click for itself.
-    const control = top.closest('a[href], button, input, select, textarea');
-    return control && control !== element && element?.contains(control) && !element.matches('label, h1, h2, h3, h4, h5, h6') &&
-      control.textContent.trim() !== element.textContent.trim() ? { kind: 'child', tag: control.localName } : undefined;
+    // A link in a label or a button in a row would take the click for itself.
+    const control = hit.closest(controls);
+    if (!control || control === element || !owner.contains(control) || (owner === label && control === label.control)) return undefined;
+    return aimed.shared && speaksFor(control, owner) ? undefined : { kind: 'child', tag: control.localName };
+  }
+
+  /** Tells whether a control inside an element does what a click on the element is meant to. @param {Element} control @param {Element} owner */
+  function speaksFor(control, owner) {
+    if (owner.matches('label')) return false;
+    if (owner.matches('[role=checkbox], [role=radio], [role=switch], [role=slider]')) return control.matches('input');
+    return owner.matches('h1, h2, h3, h4, h5, h6, [role=combobox], [role=listbox], [role=textbox], [contenteditable]') ||
+      control.matches('[role=combobox], textarea') || tidy(control.textContent) === tidy(owner.textContent);
   }
 
   if (step === 'confirm') {
-    const event = await world.moved;
+    const event = await aimed.moved;
+    if (!lives()) return { obstacle: 'gone' };
     if (!event) return { obstacle: 'unreached' };
-    const box = bounds();
-    return { cover: coverAt(event.clientX, event.clientY), x: (event.clientX - box.x) / box.width, y: (event.clientY - box.y) / box.height };
+    const box = bounds(), cover = coverAt(event.clientX, event.clientY);
+    const obstacle = cover || isAsListed(aimed.element) ? undefined : 'changed';
+    return { obstacle, cover, x: (event.clientX - box.x) / box.width, y: (event.clientY - box.y) / box.height };
   }
 
-  /** Returns a free point, as shares of the element's box, or what covers the middle. @returns {Outcome} */
-  function freePoint() {
-    const box = bounds(), inParts = element instanceof HTMLInputElement && /date|time|month|week/.test(element.type);
+  /** Yields the points to try in a box: its middle, the middle of its first and last lines and ends, and then all over it.
+   * @param {number} width @param {number} height @returns {Generator<[number, number]>} */
+  function* pointsIn(width, height) {
+    const { element } = aimed, edge = Math.min(7, width / 2), line = Math.min(10, height / 2);
+    if (element instanceof HTMLInputElement && /date|time|month|week/.test(element.type)) yield [10, height / 2]; // its first part
+    yield [width / 2, height / 2];
+    for (const y of [height / 2, line, height - line]) for (const x of [width / 2, width / 5, width * .8, edge, width - edge]) yield [x, y];
+    for (let row = .5; row < 7; row++) for (let column = .5; column < 11; column++) yield [width * column / 11, height * row / 7];
+  }
+
+  /** Returns a free point, or what covers the middle. @returns {Outcome} */
+  function search() {
+    const box = bounds();
     /** @type {Cover | undefined} */
     let cover;
-    for (const part of [...measured.getClientRects()].filter(r => r.width && r.height).slice(0, 4)) {
-      const [left, top] = [Math.max(part.left, 0), Math.max(part.top, 0)];
-      const [width, height] = [Math.min(part.right, innerWidth) - left, Math.min(part.bottom, innerHeight) - top];
+    for (const part of [...measured().getClientRects()].filter(r => r.width && r.height).slice(0, 4)) {
+      const [left, upper] = [Math.max(part.left, 0), Math.max(part.top, 0)];
+      const [width, height] = [Math.min(part.right, innerWidth) - left, Math.min(part.bottom, innerHeight) - upper];
       if (width <= 0 || height <= 0) continue;
-      for (const [across, down] of [[inParts ? 10 / width : .5, .5], [.2, .5], [.8, .5], [.5, .2], [.5, .8], [.05, .1], [.95, .9]]) {
-        const [x, y] = [left + across * width, top + down * height], found = coverAt(x, y);
-        if (!found) return { x: (x - box.x) / box.width, y: (y - box.y) / box.height };
+      for (const [across, down] of pointsIn(width, height)) {
+        // The pointer lands on whole pixels, so the point needs some room.
+        const [x, y] = [left + across, upper + down], room = Math.min(1.5, width / 4, height / 4);
+        const found = coverAt(x, y) ?? coverAt(x - room, y - room) ?? coverAt(x + room, y + room);
+        if (!found) return { x: (x - box.x) / box.width, y: (y - box.y) / box.height, box: [box.x, box.y, box.width, box.height] };
         cover ??= found;
       }
     }
     return cover ? { cover } : { obstacle: 'hidden' };
   }
 
-  const nextFrame = () => new Promise(done => { requestAnimationFrame(done); setTimeout(done, 200); });
+  /** In a list or an editor, a point of its own goes before one on a control inside. */
+  function freePoint() {
+    aimed.shared = true;
+    const shared = search();
+    if (shared.x === undefined || !aimed.element.matches('[role=listbox], [role=textbox], [contenteditable]')) return shared;
+    aimed.shared = false;
+    const own = search();
+    aimed.shared = own.x === undefined;
+    return aimed.shared ? shared : own;
+  }
+
   async function awaitStill() {
     for (const end = Date.now() + 2000; Date.now() < end;) {
       const before = JSON.stringify(bounds());
       await nextFrame();
-      const sliding = document.getAnimations().some(a => a.pending && a.effect instanceof KeyframeEffect && a.effect.target?.contains(element));
+      const sliding = document.getAnimations().some(a => a.pending && a.effect instanceof KeyframeEffect && a.effect.target?.contains(aimed.element));
       if (before === JSON.stringify(bounds()) && !sliding) return true;
     }
     return false;
   }
 
-  const disabled = () => element.matches(':disabled, [aria-disabled=true]');
-  for (const end = Date.now() + 1200; disabled() && Date.now() < end;) await nextFrame();
+  /** Scrolls the element into view, and clear of headers and columns that stick to the edges. @param {boolean} cut */
+  function reveal(cut) {
+    const scroll = (/** @type {ScrollLogicalPosition} */ block, /** @type {ScrollLogicalPosition} */ inline) => {
+      aimed.element.scrollIntoView({ block, inline, behavior: 'instant' });
+      return freePoint().x !== undefined;
+    };
+    // A frame cannot see whether its parent shows it, and "nearest" moves nothing that is in view already.
+    if (!cut && freePoint().x !== undefined) return window === top || scroll('nearest', 'nearest');
+    const ways = /** @type {const} */ (['center', 'end', 'start']);
+    return ways.some(block => ways.some(inline => scroll(block, inline))) || scroll('center', 'center');
+  }
+
+  const disabled = () => aimed.element.matches(':disabled, [aria-disabled=true]') ||
+    (aimed.element instanceof HTMLLabelElement && aimed.element.control?.matches(':disabled'));
+  for (const end = Date.now() + 1200; lives() && disabled() && Date.now() < end;) await nextFrame();
   if (disabled()) return { obstacle: 'disabled' };
 
-  const box = bounds(), cut = box.top < 0 || box.bottom > innerHeight;
-  if (!box.width || !box.height) return { obstacle: 'hidden' };
-  // A frame cannot see whether its parent shows it, and "nearest" moves nothing that is in view already.
-  if (freePoint().x === undefined || (cut && box.height < innerHeight)) element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
-  else if (window !== window.top) element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const box = bounds();
+  if (!box.width || !box.height) return { obstacle: lives() ? 'hidden' : 'gone' };
+  reveal((box.top < 0 || box.bottom > innerHeight) && box.height < innerHeight);
   if (!await awaitStill()) return { obstacle: 'moving' };
-  if (!element.isConnected) return { obstacle: 'gone' };
-  world.moved = new Promise(done => {
+  if (!lives()) return { obstacle: 'gone' };
+  aimed.moved = new Promise(done => {
     addEventListener('pointermove', event => event.isTrusted && done(event), { capture: true, signal: AbortSignal.timeout(600) });
     setTimeout(done, 600);
   });

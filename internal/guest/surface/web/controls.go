@@ -30,6 +30,9 @@ type control struct {
 	role string
 	// stands is the hidden input for which a label is the visible control.
 	stands *node
+	// via is the field out of sight through which it takes keys, as many drop-downs and editors do.
+	via       *node
+	labelText string // of a field
 }
 
 func (n *node) markupRole() string {
@@ -49,19 +52,29 @@ func (n *node) markupRole() string {
 	return tagRoles[n.tag]
 }
 
-func (n *node) tiny() bool { return !n.shown || n.box.Dx() < 2 || n.box.Dy() < 2 }
+func (n *node) tiny() bool {
+	return !n.shown || n.box.Dx() < 2 || n.box.Dy() < 2 || (n.tag == "input" || n.tag == "textarea") && (n.strays() || n.isClippedOut())
+}
 
 // collector finds a page's controls in reading order.
 type collector struct {
 	controls []control
 	hidden   map[[2]string]*node // inputs with no box to click, by frame and id
+	labels   map[[2]string]*node // by frame and the id of their field
+	fronts   map[*node]*node     // what is seen of each field that stays out of sight, to that field
 }
 
 func findControls(root *node) []control {
-	c := collector{hidden: map[[2]string]*node{}}
+	c := collector{hidden: map[[2]string]*node{}, labels: map[[2]string]*node{}, fronts: map[*node]*node{}}
 	root.walk(func(n *node) bool {
 		if n.tag == "input" && n.tiny() && n.get("id") != "" {
 			c.hidden[[2]string{n.frameID, n.get("id")}] = n
+		}
+		if n.tag == "label" {
+			c.labels[[2]string{n.frameID, n.get("for")}] = n
+		}
+		if front := n.front(); front != nil {
+			c.fronts[front] = n
 		}
 		return true
 	})
@@ -69,18 +82,56 @@ func findControls(root *node) []control {
 	return c.controls
 }
 
+// front returns what is seen of a drop-down, a slider or an editor whose field is too small to click, or nil.
+func (n *node) front() *node {
+	takesKeys := n.tag == "textarea" || n.tag == "input" && (n.get("role") == "combobox" || n.get("type") == "range")
+	if !takesKeys || !n.shown || !n.tiny() && !n.parent.tiny() || n.get("tabindex") == "-1" || n.get("aria-hidden") == "true" {
+		return nil
+	}
+	for front, depth := n.parent, 0; depth < 3 && front.tag != "body" && front.parent != nil; front, depth = front.parent, depth+1 {
+		if !front.tiny() {
+			return front
+		}
+	}
+	return nil
+}
+
+func (c *collector) labelOf(field *node) string {
+	if id := field.get("id"); id != "" && c.labels[[2]string{field.frameID, id}] != nil {
+		return c.labels[[2]string{field.frameID, id}].innerText()
+	}
+	for above, depth := field.parent, 0; above != nil && depth < 4; above, depth = above.parent, depth+1 {
+		if above.tag == "label" {
+			return above.innerText()
+		}
+	}
+	return ""
+}
+
+// recognise returns the control that a node is by its markup. Its role is empty if it is none.
+func (c *collector) recognise(n *node) control {
+	switch field := c.fronts[n]; {
+	case n.tiny():
+		return control{node: n}
+	case n.tag == "label":
+		return c.label(n)
+	case field != nil && n.markupRole() == "":
+		return control{node: n, role: field.markupRole(), via: field, labelText: c.labelOf(field)}
+	case n.tag == "input" || n.tag == "textarea" || n.tag == "select":
+		if n.front() != nil {
+			return control{node: n}
+		}
+		return control{node: n, role: n.markupRole(), labelText: c.labelOf(n)}
+	}
+	return control{node: n, role: n.markupRole()}
+}
+
 // visit adds the node and those below it. Inside a control, only what has a role of its own counts.
 func (c *collector) visit(n *node, inside bool) {
 	if n.pseudo || n.tag == "#text" {
 		return
 	}
-	found := control{node: n}
-	if !n.tiny() {
-		found.role = n.markupRole()
-		if n.tag == "label" {
-			found = c.label(n)
-		}
-	}
+	found := c.recognise(n)
 	guessed := found.role == "" && !inside && n.invitesClicks()
 	if guessed {
 		found.role = "clickable"
@@ -103,9 +154,18 @@ func (n *node) invitesClicks() bool {
 		return false
 	}
 	index, focusable := n.attr("tabindex")
-	return n.listens && n.parent != nil || n.get("draggable") == "true" || focusable && !strings.HasPrefix(index, "-") ||
-		n.cursor == "pointer" && n.parent.cursor != "pointer" && n.parent.display != ""
+	return n.listens && n.parent != nil || n.get("draggable") == "true" || focusable && (!strings.HasPrefix(index, "-") || n.isGridCell()) ||
+		slices.Contains(handCursors, n.cursor) && n.parent.cursor != n.cursor && n.parent.display != "" || n.isServedRow()
 }
+
+var handCursors = []string{"pointer", "move", "grab"}
+
+func (n *node) isGridCell() bool {
+	return n.get("role") == "gridcell" || n.get("role") == "columnheader"
+}
+
+// isServedRow reports whether a node is an item of a list that has one handler for all of them.
+func (n *node) isServedRow() bool { return n.tag == "li" && n.parent.listens }
 
 func (c *collector) label(n *node) control {
 	input := c.hidden[[2]string{n.frameID, n.get("for")}]
@@ -118,17 +178,26 @@ func (c *collector) label(n *node) control {
 	if input == nil || input.get("type") == "hidden" {
 		return control{node: n}
 	}
-	return control{n, input.markupRole(), input}
+	return control{node: n, role: input.markupRole(), stands: input}
 }
 
-// innerText returns the start of the text that shows below the node.
-func (n *node) innerText() string {
+// innerText returns the start of the text that is laid out below the node. A screen reader says it all.
+func (n *node) innerText() string { return n.textWhere(func(text *node) bool { return text.shown }) }
+
+// legibleText is the part of that which a person could see.
+func (n *node) legibleText() string {
+	return n.textWhere(func(text *node) bool { return text.legible })
+}
+
+func (n *node) textWhere(counts func(*node) bool) string {
 	var text strings.Builder
 	n.walk(func(below *node) bool {
 		switch {
-		case below.tag == "#text" && below.shown:
-			text.WriteString(below.text)
-		case below.tag == "img":
+		case below.tag == "#text":
+			if counts(below) {
+				text.WriteString(below.text)
+			}
+		case below.tag == "img" && counts(below):
 			text.WriteString(" " + below.get("alt") + " ")
 		case below.display != "inline":
 			text.WriteByte(' ')
@@ -141,21 +210,29 @@ func (n *node) innerText() string {
 // row returns the text of the table row or list item that the node is in.
 func (n *node) row() string {
 	for above := n.parent; above != nil; above = above.parent {
-		if role := above.get("role"); above.tag == "tr" || above.tag == "li" || above.tag == "article" || role == "row" || role == "listitem" {
-			return above.innerText()
+		if above.isRow() {
+			return above.legibleText()
 		}
 	}
 	return ""
+}
+
+func (n *node) isRow() bool {
+	role := n.get("role")
+	return n.tag == "tr" || n.tag == "li" || n.tag == "article" || role == "row" || role == "listitem"
 }
 
 // describe returns the element as far as the markup tells.
 func (c control) describe(p *page) surface.Element {
 	e := surface.Element{Node: c.target(p), Role: surface.Role(c.role), InView: c.inView(), At: c.middle()}
 	e.Name = cmp.Or(c.get("aria-label"), c.innerText(), c.get("placeholder"), c.get("title"), c.get("alt"))
-	if isDialog(c.role) || c.tag == "select" || c.tag == "textarea" {
+	switch {
+	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea" || c.via != nil:
 		e.Name = c.get("aria-label")
-	} else if c.role == "text" {
+	case c.role == "text":
 		e.Name = surface.Tidy(c.text)
+	case c.role == "clickable" && c.get("aria-label") == "" && c.legible:
+		e.Name = cmp.Or(c.legibleText(), c.get("title"), c.get("alt"))
 	}
 	e.Row, e.Private = c.row(), c.isPrivate()
 	for above := c.parent; c.role == "option" && above != nil && e.List == ""; above = above.parent {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -46,7 +47,7 @@ func (c control) textBeside() string {
 		slices.Reverse(side)
 	}
 	for _, n := range side {
-		if text := n.innerText(); n.markupRole() != "" || len(text) > 60 {
+		if text := n.legibleText(); n.markupRole() != "" || len(text) > 60 {
 			break
 		} else if text != "" {
 			return strings.TrimSuffix(text, ":")
@@ -83,6 +84,10 @@ func (n *node) under(backdrop *node) bool {
 
 // addMarkup adds what an agent needs in order to fill a field, and the accessibility tree leaves out.
 func (c control) addMarkup(e *surface.Element) {
+	if c.via != nil {
+		e.Value = cmp.Or(e.Value, c.legibleText())
+		c.node = c.via
+	}
 	switch kind := strings.ToLower(c.get("type")); {
 	case c.isPassword():
 		e.Value = ""
@@ -97,6 +102,11 @@ func (c control) addMarkup(e *surface.Element) {
 	case c.tag == "input" && kind == "range":
 		e.Value = c.text
 		e.Range = surface.Range{Least: c.number("min", 0), Most: c.number("max", 100), Step: c.number("step", 1)}
+		if strings.EqualFold(c.get("step"), "any") {
+			e.Range.Step = 0
+		}
+	case c.role == "slider":
+		e.Range = surface.Range{Least: c.number("aria-valuemin", 0), Most: c.number("aria-valuemax", 100)}
 	case c.tag == "select" && e.Role == surface.Combobox:
 		e.Options = []string{}
 		c.walk(func(n *node) bool {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"computer-mcp/internal/guest/surface"
 )
@@ -13,12 +14,14 @@ import (
 func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 	root, all := d.root, findControls(d.root)
 	l := surface.Listing{Texts: plainLines(root, all), Secrets: secretsIn(root), Gaps: surface.Gaps{Frames: d.missingFrames}}
+	l.Lost = d.lost()
+	it := newItems(d, all)
 	var chosen []control
 	for _, c := range withTexts(root, all, q) {
 		switch {
 		case !q.Wide() && !c.inView():
 			l.Beyond++
-		case q.Find != "" && !c.mayMatch(q):
+		case q.Find != "" && !c.mayMatch(q, it):
 		case len(chosen) == surface.MaxListed:
 			l.Omitted++
 		default:
@@ -30,6 +33,7 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 	cover := backdrop(root)
 	for i, c := range chosen {
 		c.nameUnnamed(&l.Elements[i])
+		it.identify(c, &l.Elements[i])
 		if c.under(cover) {
 			l.Elements[i].States |= surface.Covered
 		}
@@ -39,6 +43,30 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 		l.Elements = withoutLabels(l.Elements, chosen)
 	}
 	return l
+}
+
+// lost returns a test of whether a node of the page's present documents has been removed.
+func (d *document) lost() func(surface.Node) bool {
+	documents := sync.OnceValue(func() map[string]map[int]bool {
+		all, ids := map[string]map[int]bool{}, map[*snapshot]map[int]bool{}
+		d.root.walk(func(n *node) bool {
+			if ids[n.in] == nil {
+				ids[n.in] = map[int]bool{}
+				all[n.in.frame.Key()] = ids[n.in]
+			}
+			ids[n.in][n.id] = true
+			return true
+		})
+		return all
+	})
+	return func(n surface.Node) bool {
+		t, ours := n.(*target)
+		if !ours {
+			return false
+		}
+		ids := documents()[t.frame.Key()]
+		return ids != nil && !ids[t.id]
+	}
 }
 
 // matches looks at the values that a listing shows of an element. A text is listed only if it matches.
@@ -72,10 +100,10 @@ func withoutLabels(found []surface.Element, chosen []control) []surface.Element 
 }
 
 // mayMatch rules out, without asking the accessibility tree, what cannot match. A field's name can be anywhere.
-func (c control) mayMatch(q surface.Query) bool {
+func (c control) mayMatch(q surface.Query, it *items) bool {
 	text := c.innerText()
 	return text == "" || c.role == "text" || c.tag == "select" || c.tag == "textarea" || c.get("aria-labelledby") != "" ||
-		q.Matches(c.role, text, c.get("aria-label"), c.get("title"), c.row())
+		q.Matches(c.role, text, c.get("aria-label"), c.get("title"), c.row()) || c.row() == "" && q.Matches(textOf(it.rowOf(c).nodes))
 }
 
 // withTexts adds, in reading order, the plain texts that match a search, so that they can be scrolled to.
@@ -93,7 +121,7 @@ func withTexts(root *node, controls []control, q surface.Query) (all []control) 
 			// Only the start of a long text names its control.
 			all = append(all, c)
 			named = !isDialog(c.role) && q.Matches(c.innerText())
-		} else if n.tag == "#text" && !n.tiny() && !named && q.Matches(n.text) {
+		} else if n.tag == "#text" && n.legible && !n.tiny() && !named && q.Matches(n.text) {
 			all = append(all, control{node: n, role: "text"})
 		}
 		for _, child := range n.children {
@@ -121,7 +149,7 @@ func plainLines(root *node, controls []control) (lines []string) {
 	}
 	var visit func(n *node)
 	visit = func(n *node) {
-		if n.tag == "#text" && n.inView() {
+		if n.tag == "#text" && n.legible && n.inView() {
 			line.WriteString(n.text)
 		}
 		if named[n] || n.tag == "label" {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"image"
 	"math"
 	"slices"
@@ -12,14 +11,14 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"computer-mcp/internal/guest/browser"
-	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/surface"
 )
 
 const (
-	answerLimit   = 3 * time.Second // for a page to show that it is not hung
-	snapshotLimit = 12 * time.Second
-	maxFrames     = 30
+	answerLimit    = 3 * time.Second       // for a page to show that it is not hung
+	frameAllowance = 50 * time.Millisecond // more for each frame that answers at the same time
+	snapshotLimit  = 12 * time.Second
+	maxFrames      = 100
 )
 
 // page is where a tab's page is on the screen.
@@ -84,7 +83,7 @@ func (p *page) capture(ctx context.Context) (*document, error) {
 	var mu sync.Mutex
 	for _, f := range frames[:min(len(frames), maxFrames)] {
 		capturing.Go(func() {
-			ctx, cancel := context.WithTimeout(ctx, answerLimit)
+			ctx, cancel := context.WithTimeout(ctx, answerLimit+time.Duration(len(frames))*frameAllowance)
 			defer cancel()
 			id, err := ownerOf(ctx, f)
 			var s *snapshot
@@ -95,7 +94,7 @@ func (p *page) capture(ctx context.Context) (*document, error) {
 			defer mu.Unlock()
 			if err == nil {
 				b.embedded[owner{f.Parent, id}] = s
-			} else if ctx.Err() != nil || errors.Is(err, cdp.ErrTooLarge) {
+			} else if f.Attached() {
 				doc.missingFrames++
 			}
 		})
@@ -106,6 +105,7 @@ func (p *page) capture(ctx context.Context) (*document, error) {
 		return nil, err
 	}
 	doc.root = b.document(ctx, top, 0, p.view.Min, p.view, nil)
+	markLegible(doc.root)
 	return doc, nil
 }
 

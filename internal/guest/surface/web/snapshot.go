@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"hash/maphash"
 	"image"
 	"slices"
 	"strings"
@@ -10,7 +11,26 @@ import (
 	"computer-mcp/internal/guest/browser/cdp"
 )
 
-var styleNames = []string{"display", "visibility", "cursor", "overflow", "position", "pointer-events", "-webkit-text-security"}
+// The styles that a snapshot asks for, in the order of styleNames.
+const (
+	displayStyle = iota
+	visibilityStyle
+	cursorStyle
+	overflowStyle
+	positionStyle
+	pointerStyle
+	dotsStyle
+	opacityStyle
+	fillStyle
+	shadowStyle
+	groundStyle
+	imageStyle
+	clipStyle
+	clipPathStyle
+)
+
+var styleNames = strings.Fields(`display visibility cursor overflow position pointer-events -webkit-text-security
+	opacity -webkit-text-fill-color text-shadow background-color background-image clip clip-path`)
 
 // snapshot is the documents of one process, as columns of numbers and a table of strings.
 type snapshot struct {
@@ -72,17 +92,21 @@ type node struct {
 	tag      string // in lower case; "#text" for a text
 	text     string // of a text, or a field's value
 	attrs    []int
+	styles   []int  // nil unless it is laid out
+	path     uint64 // a hash of its own and its ancestors' tags
 	parent   *node
 	children []*node
 
 	display, cursor, overflow, position string
 	shown                               bool // laid out, and not hidden
+	legible                             bool // a person could see it, if need be by scrolling
 	layer                               int  // in the order of painting
 	solid                               bool // it takes clicks
 	dotted                              bool // its text is drawn as dots
 	listens, checked, pseudo            bool
 	box, line                           image.Rectangle // on the screen: all of it, and a text's first line
 	clip                                image.Rectangle // where it can show
+	corner                              image.Point     // of a document: where its start is on the screen
 }
 
 func (n *node) attr(name string) (value string, present bool) {
@@ -99,6 +123,20 @@ func (n *node) get(name string) string {
 	return value
 }
 
+func (n *node) style(which int) string {
+	if n.styles == nil {
+		return ""
+	}
+	return n.in.text(n.styles[which])
+}
+
+func (n *node) isWithin(outer *node) bool {
+	for n != nil && n != outer {
+		n = n.parent
+	}
+	return n != nil
+}
+
 func (n *node) inView() bool { return n.shown && n.box.Overlaps(n.clip) }
 
 // walk visits the node and, while visit returns true, what is below it.
@@ -109,6 +147,8 @@ func (n *node) walk(visit func(*node) bool) {
 		}
 	}
 }
+
+var pathSeed = maphash.MakeSeed()
 
 type builder struct {
 	page     *page
@@ -122,6 +162,7 @@ func (b *builder) document(ctx context.Context, s *snapshot, index int, origin i
 	}
 	d, nodes := &s.Documents[index], s.nodes(index, origin)
 	nodes[0].parent, nodes[0].clip = parent, clip
+	nodes[0].corner = origin.Sub(image.Pt(int(d.ScrollOffsetX), int(d.ScrollOffsetY)))
 	// inner is where each node's children can show, and positioned where its absolutely placed ones can.
 	inner, positioned := make([]image.Rectangle, len(nodes)), make([]image.Rectangle, len(nodes))
 	inner[0], positioned[0] = clip, clip
@@ -129,6 +170,7 @@ func (b *builder) document(ctx context.Context, s *snapshot, index int, origin i
 		n, above := &nodes[i], max(0, d.Nodes.ParentIndex[i])
 		n.parent, n.clip, positioned[i] = &nodes[above], inner[above], positioned[above]
 		n.parent.children = append(n.parent.children, n)
+		n.path = 31*n.parent.path + maphash.String(pathSeed, n.tag)
 		switch n.position {
 		case "fixed":
 			n.clip = clip
@@ -209,11 +251,11 @@ func (s *snapshot) nodes(index int, origin image.Point) []node {
 		if len(styles) < len(styleNames) {
 			continue
 		}
-		n.layer, n.solid = d.Layout.PaintOrders[at], s.text(styles[5]) != "none"
-		n.dotted = !slices.Contains([]string{"", "none"}, s.text(styles[6]))
-		n.shown, n.cursor = s.text(styles[1]) == "visible", s.text(styles[2])
+		n.styles, n.layer = styles, d.Layout.PaintOrders[at]
+		n.solid, n.dotted = n.style(pointerStyle) != "none", !slices.Contains([]string{"", "none"}, n.style(dotsStyle))
+		n.shown, n.cursor = n.style(visibilityStyle) == "visible", n.style(cursorStyle)
 		if n.tag != "#text" { // which reports its parent's style
-			n.display, n.overflow, n.position = s.text(styles[0]), s.text(styles[3]), s.text(styles[4])
+			n.display, n.overflow, n.position = n.style(displayStyle), n.style(overflowStyle), n.style(positionStyle)
 		}
 	}
 	for at, layout := range slices.Backward(d.TextBoxes.LayoutIndex) {

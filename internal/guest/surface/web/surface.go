@@ -16,6 +16,7 @@ import (
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/guest/system/memory"
 )
 
 // Frame is the browser's own window around a page, which DevTools does not show.
@@ -37,7 +38,7 @@ func New(tab *browser.Tab, window screen.Window, frame Frame, windows screen.Win
 }
 
 func (s *tabSurface) About() surface.About {
-	about := surface.About{Window: s.window, Title: s.window.Title, Name: s.tab.Title, Address: s.tab.URL}
+	about := surface.About{Window: s.window, Title: s.window.Title, Name: s.tab.Title, Address: s.tab.URL, Load: s.tab.Load, Tabs: s.tab.All, Tab: s.tab.ID}
 	if s.tab.Title != "" { // the window's own title lags behind
 		about.Title = s.tab.Title + " - Chromium"
 	}
@@ -48,6 +49,9 @@ func (s *tabSurface) About() surface.About {
 		about.Prompt.Kind = surface.PrintDialog
 	case s.tab.Crashed:
 		about.Prompt.Kind = surface.CrashedTab
+		if s.tab.Starved {
+			about.Prompt.Memory = memory.Limit()
+		}
 	}
 	return about
 }
@@ -62,13 +66,13 @@ func (s *tabSurface) List(ctx context.Context, q surface.Query) (surface.Listing
 	if s.running() {
 		reading.Go(func() { found, err = s.listPage(ctx, q) })
 	}
-	around, _ := s.frame.ListAroundPage(ctx, q, s.tab.Siblings > 0)
+	around, aroundErr := s.frame.ListAroundPage(ctx, q, len(s.tab.All) > 1)
 	reading.Wait()
 
 	found.Elements = append(around.Elements, found.Elements...)
 	found.Texts = append(around.Texts, found.Texts...)
 	found.Beyond += around.Beyond
-	found.Gaps.Cut = around.Gaps.Cut
+	found.Gaps.Cut, found.Gaps.Browser = around.Gaps.Cut, aroundErr != nil
 	return found, err
 }
 
@@ -104,7 +108,10 @@ func (s *tabSurface) PlainText(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return plainText(doc.root), nil
+	if doc.missingFrames > 0 {
+		err = surface.ErrFramesUnread
+	}
+	return plainText(doc.root), err
 }
 
 // read takes a snapshot of the whole page.

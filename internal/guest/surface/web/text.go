@@ -24,10 +24,10 @@ func plainText(root *node) string {
 		if n.display != "inline" && n.tag != "#text" {
 			text.WriteByte(' ')
 		}
-		if n.shown && !n.isPassword() {
+		if n.legible && !n.isPassword() {
 			text.WriteString(n.text)
 		}
-		if n.shown && n.tag == "select" {
+		if n.legible && n.tag == "select" {
 			text.WriteString(n.choices())
 		}
 		return true
@@ -96,18 +96,20 @@ func (w *writer) node(n *node) {
 func (w *writer) structure(n *node) bool {
 	switch {
 	case tagRoles[n.tag] == "heading":
-		w.WriteString("\n" + strings.Repeat("#", int(n.tag[1]-'0')) + " " + w.inline(n) + "\n\n")
+		if text := w.inline(n); text != "" {
+			w.WriteString("\n" + strings.Repeat("#", int(n.tag[1]-'0')) + " " + text + "\n\n")
+		}
 	case n.tag == "p" && w.depth == 0:
 		w.WriteByte('\n')
 		w.children(n)
 		w.WriteString("\n\n")
-	case n.tag == "li":
+	case n.tag == "li" && n.legible:
 		w.WriteString(strings.Repeat("  ", w.depth) + "- ")
 		w.depth++
 		w.children(n)
 		w.depth--
 		w.endLine()
-	case n.tag == "pre":
+	case n.tag == "pre" && n.legible:
 		w.WriteString("```\n")
 		w.verbatim(n)
 		w.endLine()
@@ -126,7 +128,7 @@ func (w *writer) verbatim(n *node) {
 		w.endLine()
 	}
 	switch {
-	case n.tag == "#text" && n.shown:
+	case n.tag == "#text" && n.legible:
 		w.WriteString(n.text)
 	case n.tag == "br" && n.shown:
 		w.WriteByte('\n')
@@ -143,6 +145,10 @@ func (w *writer) verbatim(n *node) {
 func (w *writer) phrase(n *node) bool {
 	href, isLink := n.attr("href")
 	switch role := n.markupRole(); {
+	case n.tag == "input" && (role == "checkbox" || role == "radio"): // which is often transparent, over a drawn one
+		w.words(tickBox(n.checked))
+	case !n.legible:
+		return false
 	case n.tag == "#text":
 		w.words(n.text)
 	case n.tag == "br":
@@ -153,8 +159,6 @@ func (w *writer) phrase(n *node) bool {
 		if text := w.inline(n); text != "" {
 			w.words("[" + text + "](" + shortAddress(w.address(href)) + ")")
 		}
-	case n.tag == "input" && (role == "checkbox" || role == "radio"):
-		w.words(tickBox(n.checked))
 	case n.tag == "input" || n.tag == "textarea":
 		if !n.isPassword() {
 			w.words(" " + n.text + " ")

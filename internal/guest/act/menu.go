@@ -1,0 +1,204 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"computer-mcp/internal/guest/screen/input"
+	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/wait"
+)
+
+const (
+	// scrollArrow is the height of what covers an end of a menu that does not fit on the screen.
+	scrollArrow = 40
+	stepTries   = 5
+)
+
+// menu is an open list whose options are elements.
+type menu struct {
+	surfaces surface.Finder
+	list     surface.Known
+	foreign  []surface.Element // what was there before it opened, and so belongs to something else
+	opened   bool              // by this action
+}
+
+func (m menu) everything(ctx context.Context) ([]surface.Element, error) {
+	found, err := m.surfaces.Front(ctx).List(ctx, surface.Query{All: true})
+	return found.Elements, err
+}
+
+// options are those with an option's role or, if there are none, whatever has appeared that invites clicks.
+func (m menu) options(ctx context.Context) (options []surface.Element, err error) {
+	all, err := m.everything(ctx)
+	var roleless []surface.Element
+	for _, e := range all {
+		switch elsewhere := m.list.Role == surface.Listbox && e.List != m.list.Node.Key(); {
+		case elsewhere || !e.Role.IsOption() && e.Role != surface.Clickable || indexOf(m.foreign, e.Node) >= 0:
+		case e.Role.IsOption():
+			options = append(options, e)
+		case m.opened && e.Name != "":
+			roleless = append(roleless, e)
+		}
+	}
+	if options == nil {
+		return roleless, err
+	}
+	return options, err
+}
+
+func indexOf(elements []surface.Element, node surface.Node) int {
+	key := node.Key()
+	return slices.IndexFunc(elements, func(e surface.Element) bool { return e.Node.Key() == key })
+}
+
+// await returns the option with the text, once the list offers it.
+func (m menu) await(ctx context.Context, text string, limit time.Duration) (chosen surface.Element, err error) {
+	wait.Until(ctx, limit, func() bool {
+		var options []surface.Element
+		if options, err = m.options(ctx); err != nil {
+			return false
+		}
+		names := make([]string, len(options))
+		for i, e := range options {
+			names[i] = e.Name
+		}
+		var i int
+		if i, err = pick(names, text); err == nil {
+			chosen = options[i]
+		}
+		return err == nil
+	})
+	return chosen, cmp.Or(context.Cause(ctx), err)
+}
+
+func (b *batch) openMenu(ctx context.Context, list surface.Known) (m menu, err error) {
+	m = menu{surfaces: b.surfaces, list: list}
+	if list.Role == surface.Listbox {
+		m.list, err = b.aimAt(ctx, list)
+		return m, err
+	}
+	all, err := m.everything(ctx)
+	if err != nil {
+		return m, elementError(ctx, list, err)
+	}
+	key := list.Node.Key()
+	for _, e := range all {
+		if e.Node.Key() == key && e.States.Has(surface.Expanded) || e.Role.IsOption() && e.List == key {
+			return m, nil
+		}
+	}
+	m.foreign, m.opened = all, true
+	if err := b.clickOn(ctx, list); err != nil {
+		return m, err
+	}
+	return m, b.pauseInside(ctx)
+}
+
+// pauseInside lets a list open or fill.
+func (b *batch) pauseInside(ctx context.Context) error {
+	err := b.deliver(ctx, 0)
+	b.settler.Follow(ctx, false)
+	return err
+}
+
+// search finds the option, and types its text into a drop-down that offers more when it is searched.
+func (b *batch) search(ctx context.Context, m menu, text string) (surface.Element, error) {
+	chosen, err := m.await(ctx, text, 0)
+	if err == nil && strings.EqualFold(chosen.Name, surface.Tidy(text)) || m.list.Role != surface.Combobox {
+		return m.awaitUnless(ctx, text, chosen, err)
+	}
+	field, _ := b.focus(ctx)
+	keys, unfit := input.ParseText(surface.Tidy(text))
+	if field.Editor == nil || field.Content.Fidelity != surface.Exact || unfit != nil || m.list.States.Has(surface.ReadOnly) {
+		return m.awaitUnless(ctx, text, chosen, err)
+	}
+	if field.Content.Text() != "" {
+		if err := b.press(ctx, "ctrl+a"); err != nil {
+			return chosen, err
+		}
+	}
+	if err := b.devices.Type(ctx, keys); err != nil {
+		return chosen, err
+	}
+	if err := b.pauseInside(ctx); err != nil {
+		return chosen, err
+	}
+	return m.await(ctx, text, dropDownLimit)
+}
+
+// awaitUnless waits for the option unless it has been found.
+func (m menu) awaitUnless(ctx context.Context, text string, found surface.Element, failure error) (surface.Element, error) {
+	if failure == nil {
+		return found, nil
+	}
+	return m.await(ctx, text, dropDownLimit)
+}
+
+// chooseByClick opens a drop-down of the page's or application's own making, and clicks the option.
+func (b *batch) chooseByClick(ctx context.Context, list surface.Known, text string) error {
+	before, err := b.stateOf(ctx, list)
+	if err != nil {
+		return elementError(ctx, list, err)
+	}
+	m, err := b.openMenu(ctx, b.actor.Refs.Latest(list))
+	if err != nil {
+		return err
+	}
+	chosen, err := b.search(ctx, m, text)
+	if err != nil {
+		return err
+	}
+	option := b.actor.Refs.Name(surface.Listing{Elements: []surface.Element{chosen}}, list.Window, true)[0]
+	inDropDown := list.Role != surface.Listbox && chosen.List == list.Node.Key()
+	switch {
+	case list.Role == surface.Listbox:
+		err = b.clickOn(ctx, option)
+		b.expectOf(option, func(now surface.State) *Note {
+			if now.Hidden || !now.Selectable || now.States.Has(surface.Selected|surface.Checked) {
+				return nil
+			}
+			return &Note{Kind: Stayed}
+		})
+	case inDropDown && !chosen.At.In(b.actor.Screen.Area().Inset(scrollArrow)):
+		err = b.stepTo(ctx, m, chosen)
+	default:
+		err = b.clickOn(ctx, option)
+	}
+	if err == nil && list.Role == surface.Combobox {
+		// It may show a choice in other words than its option has.
+		named := surface.Query{Find: chosen.Name}
+		b.expectValue(list, func(now string) bool {
+			return named.Matches(now) || now != before.Value && !named.Matches(before.Value)
+		})
+	}
+	return err
+}
+
+// stepTo takes an option that is out of the pointer's reach, and presses Enter only once that is the selected one.
+func (b *batch) stepTo(ctx context.Context, m menu, chosen surface.Element) error {
+	for range stepTries {
+		options, err := m.options(ctx)
+		if err != nil {
+			return err
+		}
+		goal := indexOf(options, chosen.Node)
+		at := slices.IndexFunc(options, func(e surface.Element) bool { return e.States.Has(surface.Selected) })
+		if goal < 0 {
+			break
+		}
+		if at == goal {
+			return b.press(ctx, "enter")
+		}
+		if err := b.press(ctx, append(times(goal-at, "down"), times(at-goal, "up")...)...); err != nil {
+			return err
+		}
+		if err := b.react(ctx); err != nil {
+			return err
+		}
+	}
+	return &UnreachedOption{Name: chosen.Name}
+}
