@@ -68,7 +68,9 @@ RUN [ -z "$PACKAGES" ] || { apt-get update \
  && apt-get clean && rm -rf /var/lib/apt/lists/*; }
 
 COPY image/rootfs /
+# Every shell command reads /etc/profile, which would start a process to learn what bash already knows.
 RUN chmod 755 /usr/local/bin/chromium /usr/local/bin/devtools && chmod 440 /etc/sudoers.d/computer \
+ && sed -i 's/"$(id -u)"/"${EUID:-$(id -u)}"/' /etc/profile \
  && glib-compile-schemas /usr/share/glib-2.0/schemas \
  && update-desktop-database /usr/local/share/applications
 

@@ -14,7 +14,8 @@ import (
 // unlimited is below the huge number by which version 1 of control groups says that there is no limit.
 const unlimited = 1 << 60
 
-var ownCounter = sync.OnceValue(func() string { return counter(cgroup.Own) })
+// ownCounter stays open, since every shell command reads it twice.
+var ownCounter = sync.OnceValue(func() *os.File { return counter(cgroup.Own) })
 
 // Kills counts the processes that have been killed for lack of memory so far. It is zero if that is unknown.
 // The kernel counts a kill before it sends the signal, so whoever sees a process die sees it counted.
@@ -34,21 +35,27 @@ func limit(tree cgroup.Tree) int64 {
 	return bytes
 }
 
-// counter returns the innermost file that counts kills, or "".
-func counter(tree cgroup.Tree) string {
+// counter opens the innermost file that counts kills, or returns nil.
+func counter(tree cgroup.Tree) *os.File {
 	for _, folder := range tree.Folders("memory") {
 		for _, name := range []string{"memory.events", "memory.oom_control"} {
-			if _, counts := killsIn(path.Join(folder, name)); counts {
-				return path.Join(folder, name)
+			file, err := os.Open(path.Join(folder, name))
+			if err != nil {
+				continue
 			}
+			if _, counts := killsIn(file); counts {
+				return file
+			}
+			_ = file.Close()
 		}
 	}
-	return ""
+	return nil
 }
 
-func killsIn(file string) (kills int, ok bool) {
-	text, _ := os.ReadFile(file)
-	for line := range strings.Lines(string(text)) {
+func killsIn(file *os.File) (kills int, ok bool) {
+	var text [512]byte
+	n, _ := file.ReadAt(text[:], 0) // a nil file reads as an empty one
+	for line := range strings.Lines(string(text[:n])) {
 		if count, found := strings.CutPrefix(line, "oom_kill "); found {
 			kills, err := strconv.Atoi(strings.TrimSpace(count))
 			return kills, err == nil

@@ -237,3 +237,14 @@ func TestTail(t *testing.T) {
 		t.Errorf("got %q", tail.String())
 	}
 }
+
+func TestWhatALeaderLeavesBehindLingersUntilItIsKilled(t *testing.T) {
+	p, err := Start(exec.Command("sh", "-c", "sleep 99 &"))
+	must(t, err)
+	<-p.Done()
+	before := p.Lingers()
+	p.Kill()
+	if after := p.Lingers(); !before || after {
+		t.Errorf("it lingers before the kill: %v, and after it: %v", before, after)
+	}
+}

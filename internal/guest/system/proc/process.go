@@ -5,6 +5,7 @@ package proc
 
 import (
 	"os/exec"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -91,6 +92,12 @@ func (p *Process) ExitCode() int {
 // Kill ends every process in the session; jobs that called setsid are outside it. It returns when the
 // leader is reaped, or after a few seconds if something cannot be killed.
 func (p *Process) Kill() { killSessions([]*Process{p}) }
+
+// Lingers reports whether anything in the session may still be running.
+func (p *Process) Lingers() bool {
+	found, err := members([]*Process{p})
+	return err != nil || slices.ContainsFunc(found[p], running)
+}
 
 // Stop asks the leader to end with SIGTERM, gives it up to grace, and then calls Kill.
 func (p *Process) Stop(grace time.Duration) {

@@ -4,23 +4,21 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"os/exec"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/system/home"
+	"computer-mcp/internal/guest/system/memory"
 	"computer-mcp/internal/guest/system/proc"
 )
-
-// maxArgument is the kernel's limit on one argument, with its closing NUL.
-const maxArgument = 128 << 10
 
 // Job is one command.
 type Job struct {
@@ -43,62 +41,46 @@ func Run(ctx context.Context, job Job) (api.Reply, error) {
 	case strings.ContainsRune(job.Command, 0):
 		return api.Reply{}, errors.New(`command holds a NUL character, which bash cannot take; to output one, write printf '\0'`)
 	}
-	var stdout, stderr stream
-	began := time.Now()
-	p, err := job.start(&stdout, &stderr)
-	if err != nil {
-		return api.Reply{}, job.explain(err)
-	}
+	began, kills := time.Now(), memory.Kills()
 	var expired <-chan time.Time
 	if job.Timeout > 0 {
 		expired = time.After(job.Timeout)
 	}
-	var status string
-	select {
-	case <-p.Done():
-		status = fmt.Sprintf("exit code: %d\n", p.ExitCode())
-	case <-expired:
-		p.Kill()
-		status = fmt.Sprintf("timed out after %s s\n"+
-			"The command was killed. For long work, raise timeout or detach it: setsid -f COMMAND >log 2>&1\n", seconds(job.Timeout))
-	case <-ctx.Done():
-		p.Kill()
-		return api.Reply{}, ctx.Err()
+	result, err := job.attempt(ctx, expired)
+	if err == nil && result.endedEarly() {
+		// Nothing has run yet. Refusing would leave no shell with which to mend a profile that root owns.
+		result, err = job.attempt(ctx, expired, "--noprofile")
+		result.withoutProfile = true
 	}
-	duration := "duration: " + seconds(time.Since(began)) + " s\n"
-	return api.TextReply(status + duration + sections(stdout.close(), stderr.close())), nil
-}
-
-func (job Job) start(stdout, stderr *stream) (*proc.Process, error) {
-	cmd := exec.Command("bash", "-lc", job.Command)
-	if len(job.Command) >= maxArgument {
-		script, err := memoryFile(job.Command)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = script.Close() }()
-		cmd.Args[2], cmd.ExtraFiles = `eval "$(</dev/fd/3)" 3<&-`, []*os.File{script}
-	}
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = job.Dir, job.Env, stdout, stderr
-	// Of two values the later wins. PWD keeps the name of a folder that was reached through a link.
-	cmd.Env = append([]string{"LANG=C.UTF-8"}, cmd.Environ()...)
-	if job.Dir != "" {
-		cmd.Env = append(cmd.Env, "PWD="+job.Dir)
-	}
-	return job.Group.Start(cmd, proc.Expendable)
-}
-
-func memoryFile(text string) (*os.File, error) {
-	fd, err := unix.MemfdCreate("command", unix.MFD_CLOEXEC)
 	if err != nil {
-		return nil, err
+		return api.Reply{}, err
 	}
-	file := os.NewFile(uintptr(fd), "command")
-	if _, err := file.WriteString(text); err != nil {
-		_ = file.Close()
-		return nil, err
+	result.took, result.memoryKills = time.Since(began), memory.Kills()-kills
+	if result.memoryKills > 0 {
+		result.memoryLimit = memory.Limit()
 	}
-	return file, nil
+	return api.TextReply(result.String()), nil
+}
+
+func (job Job) attempt(ctx context.Context, expired <-chan time.Time, options ...string) (outcome, error) {
+	b, err := job.start(options...)
+	if err != nil {
+		return outcome{}, job.explain(err)
+	}
+	defer b.close()
+	var result outcome
+	select {
+	case <-b.Done():
+		result.code = b.ExitCode()
+	case <-expired:
+		b.Kill()
+		result.timedOut, result.survived = job.Timeout, b.Lingers()
+	case <-ctx.Done():
+		b.Kill()
+		return outcome{}, ctx.Err()
+	}
+	result.reached, result.output = b.reachedCommand(), sections(b.stdout.close(), b.stderr.close())
+	return result, nil
 }
 
 // explain looks for the cause itself, since a failed start blames bash for a bad folder.
@@ -110,7 +92,7 @@ func (job Job) explain(err error) error {
 		if cause := unix.Access(job.Dir+"/.", unix.X_OK); errors.Is(cause, fs.ErrNotExist) {
 			return fmt.Errorf("the working folder %s no longer exists; choose another with set_cwd", job.Dir)
 		} else if cause != nil {
-			return fmt.Errorf("cannot enter the working folder %s: %w; choose another with set_cwd", job.Dir, cause)
+			return cmp.Or(home.Locked(), fmt.Errorf("cannot enter the working folder %s: %w; choose another with set_cwd", job.Dir, cause))
 		}
 	}
 	if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.ENOMEM) {

@@ -1,0 +1,71 @@
+//go:build linux
+
+package shell
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// withProfile returns a job whose working folder, which is not its home, has an awkward name.
+func withProfile(t *testing.T, profile, command string) Job {
+	job := newJob(t, command)
+	if err := os.WriteFile(filepath.Join(job.Dir, ".profile"), []byte(profile+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	job.Dir = filepath.Join(job.Dir, "it's $a [b]*")
+	if err := os.Mkdir(job.Dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return job
+}
+
+func replyTo(t *testing.T, job Job) string {
+	t.Helper()
+	reply, err := Run(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply.Text[0]
+}
+
+func TestTheCommandRunsOnceInItsFolderWhateverTheProfileDoes(t *testing.T) {
+	for profile, skipped := range map[string]bool{
+		"exit": true, "exit 2": true, "exec sh": true, "exec 10>/dev/null": true, "kill $$": true,
+		"cd /tmp": false, "cd /tmp; cd() { :; }": false, "set -eu; IFS=x; exec 3>/dev/null": false, "return 1": false, "if then": false,
+	} {
+		for _, padding := range []string{"", " # " + strings.Repeat("'", maxArgument)} {
+			job := withProfile(t, profile, "echo once >>ran; exit 3"+padding)
+			text := replyTo(t, job)
+			ran, _ := os.ReadFile(filepath.Join(job.Dir, "ran"))
+			if !strings.HasPrefix(text, "exit code: 3\n") || string(ran) != "once\n" || strings.Contains(text, "ran with no profile") != skipped {
+				t.Errorf("after %q, it wrote %q and replied %q", profile, ran, text)
+			}
+		}
+	}
+}
+
+func TestAProfileThatNeverEndsIsNamed(t *testing.T) {
+	job := withProfile(t, "sleep 99", "true")
+	job.Timeout = 100 * time.Millisecond
+	if text := replyTo(t, job); !strings.HasPrefix(text, "timed out") || !strings.Contains(text, "did not run") || !strings.Contains(text, "~/.profile") {
+		t.Errorf("got %q", text)
+	}
+}
+
+func TestThePreludeDoesNotShow(t *testing.T) {
+	for command, want := range map[string]string{
+		"echo )":                             "line 1: `echo )'\n",
+		"true\nmissing-command":              "line 2: missing-command",
+		"echo $? $KEPT ${REPLY-none} $#":     "\n0 yes none 0\n",
+		"[ -e /dev/fd/10 ] || echo it is no": "it is no\n",
+	} {
+		text := replyTo(t, withProfile(t, "KEPT=yes", command))
+		if !strings.Contains(text, want) || strings.Contains(text, "profile") {
+			t.Errorf("%q gave %q, want %q", command, text, want)
+		}
+	}
+}
