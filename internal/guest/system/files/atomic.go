@@ -18,7 +18,7 @@ import (
 // WriteAtomic replaces path with a file of exactly this content and mode. A reader, or a start after
 // a power loss, finds the old file or the new one. The folder must exist.
 func WriteAtomic(path string, data []byte, mode fs.FileMode) error {
-	return replace(context.Background(), path, data, func(file *os.File) error { return file.Chmod(mode) })
+	return replace(context.Background(), path, data, func(file *os.File) error { return file.Chmod(mode) }, os.Rename)
 }
 
 // like gives a new file the mode and, as far as we may, the owner of the one it replaces.
@@ -35,7 +35,7 @@ func like(old fs.FileInfo) func(*os.File) error {
 }
 
 // replace leaves the mode to the umask when setMode is nil.
-func replace(ctx context.Context, path string, data []byte, setMode func(*os.File) error) error {
+func replace(ctx context.Context, path string, data []byte, setMode func(*os.File) error, rename func(draft, path string) error) error {
 	dir := filepath.Dir(path)
 	mode := fs.FileMode(0o666)
 	if setMode != nil {
@@ -57,7 +57,7 @@ func replace(ctx context.Context, path string, data []byte, setMode func(*os.Fil
 		err = name()
 	}
 	if err = errors.Join(err, file.Close(), ctx.Err()); err == nil {
-		err = os.Rename(temporary, path)
+		err = rename(temporary, path)
 	}
 	if err != nil {
 		_ = os.Remove(temporary)

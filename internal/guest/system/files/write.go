@@ -39,7 +39,7 @@ func (p Place) Write(ctx context.Context, request api.WriteFile) (api.Reply, err
 	target, err := destination(path)
 	if err == nil {
 		defer lock(target)()
-		err = replace(ctx, target, request.Content, like(old))
+		err = replace(ctx, target, request.Content, like(old), os.Rename)
 	}
 	if err != nil {
 		return api.Reply{}, failure("write", path, err)

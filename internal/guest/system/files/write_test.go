@@ -113,7 +113,7 @@ func TestAnUnfinishedWriteHasNoNameForAKillToLeave(t *testing.T) {
 	must(t, replace(t.Context(), dir+"/file", []byte("whole"), func(*os.File) error {
 		wantEntries(t, dir, 0)
 		return nil
-	}))
+	}, os.Rename))
 	wantContent(t, dir+"/file", "whole")
 	wantEntries(t, dir, 1)
 }
