@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/transfer"
 )
 
 const stallSeconds = 60
 
 var errStalled = errors.New("the transfer moved nothing for 60 s and was stopped; files that had landed are whole. " +
-	"Check that the computer and both disks respond, then repeat it with overwrite")
+	"Check that the computer and both disks respond, then repeat it. If a folder has partly landed, " + transfer.FinishAdvice)
 
 // meter counts a transfer's bytes.
 type meter struct{ moved atomic.Int64 }

@@ -32,6 +32,8 @@ type Copied struct {
 	Bytes     int64    `json:"bytes"`
 	SkipCount int      `json:"skipCount"`
 	Skipped   []string `json:"skipped,omitempty"`
+	// Nested is set if a folder went inside what may be an earlier copy of itself.
+	Nested bool `json:"nested,omitempty"`
 }
 
 // outcomeTrailer is "ok", or an error's message in URL encoding.

@@ -51,6 +51,9 @@ func Describe(r api.Copied, took time.Duration) string {
 	if r.Links == 1 && r.Files+r.Folders == 0 {
 		lines = append(lines, "The source is a symbolic link and was copied as one. To copy what it points to, give that path.")
 	}
+	if r.Nested {
+		lines = append(lines, repeatNote(r.Path))
+	}
 	if r.SkipCount > 0 {
 		lines = append(append(lines, fmt.Sprintf("skipped %d:", r.SkipCount)), r.Skipped...)
 	}

@@ -39,6 +39,8 @@ type unpacker struct {
 	open    []*folder // from the destination's parent down to the latest entry's
 	skipped string    // the latest folder that was left out, with a slash at the end
 	copied  api.Copied
+	// newInside is whether the copy is a new folder inside the destination.
+	newInside bool
 }
 
 // Unpack lands a stream. If it fails midway, the error says what had been copied.
@@ -51,6 +53,7 @@ func Unpack(r io.Reader, to Destination) (api.Copied, error) {
 			// A failed sender says why at the very end.
 			_, err = io.CopyN(io.Discard, r, bufferSize)
 			if err == nil || errors.Is(err, io.EOF) {
+				u.copied.Nested = u.newInside && looksRepeated(u.copied.Path)
 				return u.copied, u.closeTo(0)
 			}
 		} else if err == nil {
@@ -60,6 +63,9 @@ func Unpack(r io.Reader, to Destination) (api.Copied, error) {
 	_ = u.closeTo(0)
 	if u.copied.Files+u.copied.Folders+u.copied.Links > 0 {
 		err = fmt.Errorf("%w. Copied to %s before that: %s", err, u.copied.Path, counts(u.copied))
+	}
+	if u.copied.Folders > 0 {
+		err = fmt.Errorf("%w. To finish the copy, %s", err, FinishAdvice)
 	}
 	return u.copied, err
 }
@@ -83,7 +89,9 @@ func (u *unpacker) top() error {
 	if reason := u.objection(filepath.Join(parent, name), name, header); reason != "" {
 		return fmt.Errorf("%s was not written: %s", shown, reason)
 	}
-	if _, err := os.Lstat(shown); err == nil && !u.Overwrite {
+	_, err = os.Lstat(shown)
+	u.newInside = err != nil && header.Typeflag == tar.TypeDir && shown != u.Path
+	if err == nil && !u.Overwrite {
 		return fmt.Errorf("%s already exists; pass overwrite: true to replace files and merge folders, or choose another path", shown)
 	}
 	if err = os.MkdirAll(parent, 0o755); err == nil {
@@ -144,11 +152,12 @@ func (u *unpacker) land(name string, header *tar.Header) error {
 	in := u.open[len(u.open)-1]
 	full, isFolder := filepath.Join(in.path, name), header.Typeflag == tar.TypeDir
 	var old fs.FileInfo
-	if !in.isNew {
-		old, _ = in.root.Lstat(name)
-	}
 	var err error
+	if !in.isNew {
+		old, err = in.root.Lstat(name)
+	}
 	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist): // something may be there, which must not be replaced unseen
 	case old != nil && old.IsDir() && !isFolder:
 		return fmt.Errorf("%s is a folder, but in the source it is a file or link; remove or rename one of them", full)
 	case old != nil && !old.IsDir() && isFolder:
