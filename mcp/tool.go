@@ -21,8 +21,7 @@ var tools = []binder{
 	startDevTools, stopDevTools,
 }
 
-// callLimit is under the 60 s that some clients give a call, so that the agent gets our error and not theirs.
-const callLimit = 50 * time.Second
+const callLimit = api.CallLimit
 
 // tool is a tool whose schema and arguments come from the struct In, as package args describes.
 type tool[In any] struct {

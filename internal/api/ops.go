@@ -16,6 +16,15 @@ const (
 	MaxScreens = 16
 )
 
+const (
+	// CallLimit is how long a host gives a call, besides the waits that the call asks for. It is under the 60 s
+	// that some clients give, so that the agent gets our error and not theirs.
+	CallLimit = 50 * time.Second
+	// QueueLimit is how much of that a call may spend waiting for its turn on a screen. The rest is enough for an
+	// application to start and the screen to settle.
+	QueueLimit = CallLimit - 20*time.Second
+)
+
 // Op names an operation and binds its request and response types. The names are also the features
 // that a daemon lists in Hello.
 type Op[Request, Response any] string

@@ -27,9 +27,9 @@ type Turn struct {
 }
 
 // TakeTurn waits for earlier turns, then runs work under a context that ends if a person takes control.
-// Unless work succeeds, every key and button is released.
+// Unless work succeeds, every key and button is released. After too long a wait, it returns ErrQueued instead.
 func (s *Screen) TakeTurn(ctx context.Context, work func(context.Context, Turn) error) error {
-	if err := s.turn.Acquire(ctx); err != nil {
+	if err := s.awaitTurn(ctx); err != nil {
 		return err
 	}
 	defer s.turn.Release()
