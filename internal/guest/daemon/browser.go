@@ -19,7 +19,7 @@ func (d *daemon) openBrowser(ctx context.Context, r *api.Request[api.OpenBrowser
 		return api.None{}, open.Browse(ctx, r.Body.URLs)
 	}
 	return api.None{}, d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
-		open, _, err := d.ensureDesk(c.task)
+		open, err := d.ensureDesk(c.task)
 		if err != nil {
 			return err
 		}

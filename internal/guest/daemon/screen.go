@@ -6,17 +6,23 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/daemon/desk"
 	"computer-mcp/internal/guest/reply"
+	"computer-mcp/internal/guest/screen"
 )
 
 // onScreen makes a handler that first opens the session's screen, or reopens it.
 func onScreen[In any](d *daemon, run func(context.Context, *call, *desk.Desk, In) (reply.Reply, error)) handler[In] {
 	return func(ctx context.Context, c *call, in In) (reply.Reply, error) {
-		open, reopened, err := d.ensureDesk(c.task)
+		ctx = screen.Arrived(ctx)
+		open, err := d.ensureDesk(c.task)
 		if err != nil {
 			return reply.Reply{}, err
 		}
+		died := c.State.died.Swap(false)
 		result, err := run(ctx, c, open, in)
-		if reopened {
+		if died && ctx.Err() != nil { // nobody may read this reply
+			c.State.died.Store(true)
+		}
+		if died {
 			result = result.Reopened()
 		}
 		return result, err

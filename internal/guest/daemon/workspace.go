@@ -38,7 +38,9 @@ type workspace struct {
 	opening sync.Mutex // held while the screen is checked, opened or closed
 	// unannounced is a new screen that the host has yet to hear of. A command in the shell can open one.
 	unannounced atomic.Int32
-	desk        atomic.Pointer[desk.Desk]
+	// died is set from when a screen is found dead until a reply has said so.
+	died atomic.Bool
+	desk atomic.Pointer[desk.Desk]
 }
 
 func newWorkspace(config api.SessionConfig, viewerKey string) *workspace {
@@ -76,34 +78,35 @@ func environment(t *task) []string {
 	return append(os.Environ(), "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID)
 }
 
-// ensureDesk returns the session's live desk, which it opens if need be. It reports whether one had died.
-func (d *daemon) ensureDesk(t *task) (open *desk.Desk, reopened bool, err error) {
+// ensureDesk returns the session's live desk, which it opens if need be.
+func (d *daemon) ensureDesk(t *task) (*desk.Desk, error) {
 	w := t.State
 	w.opening.Lock()
 	defer w.opening.Unlock()
 	old := w.desk.Load()
 	if old != nil && old.Alive() {
-		return old, false, nil
+		return old, old.RestoreManager()
 	}
 	if old != nil {
+		w.died.Store(true)
 		w.desk.Store(nil)
 		old.Close()
 	}
 	number, err := d.sessions.Claim(t)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	// The session's context, not the call's: another call may be waiting for this same screen.
-	open, err = desk.Open(t.Context(), d.deskConfig(t, number))
+	open, err := desk.Open(t.Context(), d.deskConfig(t, number))
 	if err != nil {
 		d.sessions.Release(t)
-		return nil, false, err
+		return nil, err
 	}
 	w.desk.Store(open)
 	if old == nil {
 		w.unannounced.Store(int32(number))
 	}
-	return open, old != nil, nil
+	return open, nil
 }
 
 func (d *daemon) deskConfig(t *task, number int) desk.Config {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -21,6 +22,8 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/screen/desktop/portal"
 	"computer-mcp/internal/guest/screen/x11"
+	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/guest/system/home"
 	"computer-mcp/internal/guest/system/proc"
 )
 
@@ -31,6 +34,9 @@ type Desktop struct {
 	Bus     *dbus.Conn // the desktop's own session bus
 	Group   proc.Group
 	Env     []string // for programs that run on it
+
+	restoring sync.Mutex // held while the window manager is checked or restarted
+	manager   atomic.Pointer[service]
 }
 
 // Scratch is a folder for temporary files, which goes when the desktop does.
@@ -55,8 +61,12 @@ func Start(ctx context.Context, number int, size image.Point, env []string) (*De
 	defer cancel()
 	if err := d.start(ctx, size); err != nil {
 		d.Close()
+		if locked := home.Locked(); locked != nil {
+			return nil, fmt.Errorf("screen %d did not open: %w", number, locked)
+		}
 		return nil, fmt.Errorf("screen %d did not open; try again, and check the computer's memory and disk if it repeats: %w", number, err)
 	}
+	crash.Go(d.keepManager)
 	return d, nil
 }
 
@@ -81,8 +91,7 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	if err := errors.Join(server.ready(ctx), bus.ready(ctx)); err != nil {
 		return err
 	}
-	// Openbox parses the locale's compose table again at every change of the keymap, and has no use for it.
-	manager, err := d.spawn("env", "XCOMPOSEFILE=/dev/null", "openbox", "--sm-disable", "--config-file", "/etc/xdg/openbox/rc.xml", "--startup", "echo")
+	manager, err := d.spawnManager()
 	if err != nil {
 		return err
 	}
@@ -92,27 +101,8 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	if d.Bus, err = dbus.Connect(d.busAddress()); err != nil {
 		return err
 	}
-	if err := errors.Join(portal.Serve(d.Bus), manager.ready(ctx)); err != nil {
-		return err
-	}
-	return d.wakeManager(ctx)
-}
-
-// wakeManager asks until Openbox answers. It leaves the events that reach it while it starts unhandled until
-// another comes, so a first click or window would wait for that.
-func (d *Desktop) wakeManager(ctx context.Context) error {
-	for ctx.Err() == nil {
-		brief, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
-		answered := d.Display.AwaitManager(brief)
-		cancel()
-		if answered {
-			return nil
-		}
-		if err := d.Display.Sync(); err != nil {
-			return err
-		}
-	}
-	return fmt.Errorf("openbox does not answer: %w", context.Cause(ctx))
+	d.manager.Store(manager)
+	return errors.Join(portal.Serve(d.Bus), d.awaitManager(ctx, manager))
 }
 
 // service is a child that writes to its standard output once it is ready.

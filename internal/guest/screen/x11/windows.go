@@ -24,6 +24,12 @@ func (d *Display) Windows() (windows []screen.Window) {
 	return windows
 }
 
+// Managed reports whether the display has a window manager.
+func (d *Display) Managed() (bool, error) {
+	reply, err := xproto.GetSelectionOwner(d.conn, d.atom("WM_S0")).Reply()
+	return reply != nil && reply.Owner != 0, lost(err)
+}
+
 // IsSplash reports whether a window only shows that its application is starting.
 func (d *Display) IsSplash(w screen.Window) bool {
 	return slices.Contains(d.numbers(xproto.Window(w.ID), "_NET_WM_WINDOW_TYPE"), uint32(d.atom("_NET_WM_WINDOW_TYPE_SPLASH")))

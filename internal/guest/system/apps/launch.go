@@ -1,9 +1,11 @@
 package apps
 
 import (
+	"cmp"
 	"os/exec"
 
 	"computer-mcp/internal/guest/system/files"
+	"computer-mcp/internal/guest/system/home"
 	"computer-mcp/internal/guest/system/proc"
 )
 
@@ -39,5 +41,8 @@ func (l Launcher) Start(app App, target Target, place files.Place) (Program, err
 	}
 	var err error
 	p.Process, err = l.Group.Start(cmd)
-	return p, err
+	if err != nil {
+		return p, cmp.Or(home.Locked(), err) // a failed start blames the program for a bad folder
+	}
+	return p, nil
 }

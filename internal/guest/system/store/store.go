@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/system/files"
+	"computer-mcp/internal/guest/system/home"
 )
 
 // Path returns where a stored file or folder of that name lives.
@@ -76,7 +78,8 @@ func explain(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("%w. Nothing is lost; run `sudo chown -R %s: %[3]s && chmod -R u+rwX %[3]s` in shell, and try again", err, api.User, Path(""))
+		return cmp.Or(home.Locked(),
+			fmt.Errorf("%w. Nothing is lost; run `sudo chown -R %s: %[3]s && chmod -R u+rwX %[3]s` in shell, and try again", err, api.User, Path("")))
 	}
 	return fmt.Errorf("%w. The file is left as it is; mend or remove it through shell, and try again", err)
 }
