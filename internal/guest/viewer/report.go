@@ -54,21 +54,16 @@ func (v *Viewer) report(p *page) {
 	ticker := time.NewTicker(reportPace)
 	defer ticker.Stop()
 	var sent []byte
-	var copies uint64
+	var copied copies
 	for err := p.send(update{Hello: &hello{p.id, time.Now()}}); err == nil; {
 		var controlled *seat
 		if seat := p.seat.Load(); seat != nil {
-			// What the agent copied earlier must not replace the person's own clipboard.
-			changes := seat.screen.Display.ClipboardChanges()
 			if seat.inControl() {
 				controlled = seat
 			}
-			if controlled != nil && changes != copies {
-				if text, _ := seat.screen.Display.Clipboard(p.life); text != "" {
-					err = p.send(update{Clipboard: &text})
-				}
+			if text := copied.next(p.life, seat.screen.Display, controlled != nil); text != "" {
+				err = p.send(update{Clipboard: &text})
 			}
-			copies = changes
 		}
 		if state, _ := json.Marshal(v.state(controlled)); err == nil && !bytes.Equal(state, sent) {
 			sent, err = state, p.send(update{Sessions: state})

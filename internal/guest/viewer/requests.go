@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strconv"
 
@@ -58,17 +59,38 @@ func (v *Viewer) answer(w http.ResponseWriter, r *http.Request) {
 
 func (v *Viewer) recorded(serve func(http.ResponseWriter, *http.Request, timeline.Session)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if session, ok := v.timelines.Session(r.PathValue("id")); ok {
+		switch session, err := v.timelines.Session(r.PathValue("id")); {
+		case errors.Is(err, timeline.ErrUnrecorded):
+			http.Error(w, "Nothing is recorded of that session.", http.StatusNotFound)
+		case err != nil:
+			unreadable(w, err)
+		default:
 			serve(w, r, session)
-			return
 		}
-		http.Error(w, "Nothing is recorded of that session.", http.StatusNotFound)
 	}
+}
+
+func unreadable(w http.ResponseWriter, err error) {
+	http.Error(w, "The timeline cannot be read: "+err.Error()+". Check that path's owner and mode.", http.StatusInternalServerError)
+}
+
+func (v *Viewer) recordedSessions(w http.ResponseWriter, _ *http.Request) {
+	sessions, err := v.timelines.Sessions()
+	if err != nil {
+		unreadable(w, err)
+		return
+	}
+	writeJSON(w, sessions)
 }
 
 func (v *Viewer) calls(w http.ResponseWriter, r *http.Request, session timeline.Session) {
 	after, _ := strconv.Atoi(r.URL.Query().Get("after"))
-	writeJSON(w, v.timelines.Calls(session, after, callsAtATime))
+	calls, err := v.timelines.Calls(session, after, callsAtATime)
+	if err != nil {
+		unreadable(w, err)
+		return
+	}
+	writeJSON(w, calls)
 }
 
 func (v *Viewer) image(w http.ResponseWriter, r *http.Request, session timeline.Session) {

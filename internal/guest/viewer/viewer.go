@@ -94,7 +94,7 @@ func (v *Viewer) routes() http.Handler {
 	keyed.HandleFunc("POST /api/sessions/{id}/end", func(_ http.ResponseWriter, r *http.Request) { v.computer.End(r.PathValue("id")) })
 	keyed.HandleFunc("POST /api/questions/{id}", v.answer)
 	keyed.HandleFunc("POST /api/downloads", drop)
-	keyed.HandleFunc("GET /api/timelines", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, v.timelines.Sessions()) })
+	keyed.HandleFunc("GET /api/timelines", v.recordedSessions)
 	keyed.HandleFunc("GET /api/timelines/{id}", v.recorded(v.calls))
 	keyed.HandleFunc("GET /api/timelines/{id}/images/{number}", v.recorded(v.image))
 	keyed.HandleFunc("GET /api/timelines/{id}/export", v.recorded(v.export))

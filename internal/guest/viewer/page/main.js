@@ -5,7 +5,7 @@ import { questions } from './questions.js';
 import { age, connect, facts, link, request } from './server.js';
 import { handleClipboard, showScreen, takeControl } from './stage.js';
 import { sidebar } from './tiles.js';
-import { showTimeline } from './timeline.js';
+import { showTimeline, tellUnreadable } from './timeline.js';
 
 /** @import {Recorded, Session} from './server.js' */
 
@@ -85,7 +85,10 @@ function showNotice(why) {
 }
 
 async function loadRecorded() {
-  recorded = (await request('/api/timelines').then(r => r.json(), () => recorded)) ?? [];
+  recorded = (await request('/api/timelines').then(r => r.json(), error => {
+    tellUnreadable(error);
+    return recorded;
+  })) ?? [];
   render();
 }
 

@@ -32,6 +32,14 @@ export function showTimeline(session, expected) {
   }
 }
 
+/**
+ * Other failures need no word: a session has no record until its first call, and a lost connection shows by itself.
+ * @param {Error} error
+ */
+export function tellUnreadable(error) {
+  if (error.cause === 500) toast(error.message);
+}
+
 /** @param {View} mine */
 async function load(mine) {
   mine.loading = true;
@@ -39,7 +47,7 @@ async function load(mine) {
   for (let tries = 0; view === mine && tries < 10;) {
     const after = mine.calls.at(-1)?.number ?? 0;
     /** @type {Call[]} */
-    const more = (await request(`/api/timelines/${mine.session.id}?after=${after}`).then(r => r.json(), () => null)) ?? [];
+    const more = (await request(`/api/timelines/${mine.session.id}?after=${after}`).then(r => r.json(), tellUnreadable)) ?? [];
     if (view !== mine || (!more.length && after >= mine.expected)) break;
     const atEnd = list.selectedIndex === mine.calls.length - 1;
     mine.calls.push(...more);

@@ -23,11 +23,14 @@ type step struct {
 // Export writes a session as one HTML page that needs no other file and runs no script. It holds one
 // call in memory at a time.
 func (r *Recorder) Export(w io.Writer, session Session) error {
-	numbers := r.numbers(session.ID)
+	numbers, err := r.numbers(session.ID)
+	if err != nil {
+		return err
+	}
 	var steps iter.Seq[step] = func(yield func(step) bool) {
 		around := append(append([]int{0}, numbers...), 0)
 		for i, number := range numbers {
-			call, _, ok := r.read(session, number, false)
+			call, ok := r.call(session, number)
 			s := step{Call: call, Previous: around[i], Next: around[i+2]}
 			if image, kind := r.Image(session, number); image != nil {
 				s.Image = template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(image))

@@ -6,6 +6,7 @@ package timeline
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -121,12 +122,18 @@ func (r *Recorder) takeStock() {
 			_ = os.Remove(dir) // if that was all it held
 		}
 	}
-	for _, session := range r.Sessions() {
-		for _, number := range r.numbers(session.ID) {
+	sessions, err := r.Sessions()
+	for _, session := range sessions {
+		numbers, unlisted := r.numbers(session.ID)
+		err = errors.Join(err, unlisted)
+		for _, number := range numbers {
 			if info, err := os.Stat(r.callPath(session.ID, number)); err == nil {
 				r.add(stored{session.ID, number, info.Size(), info.ModTime()})
 			}
 		}
+	}
+	if err != nil {
+		log.Printf("some timelines do not count towards the limit on their size: %v", err)
 	}
 	slices.SortStableFunc(r.files, func(a, b stored) int { return a.written.Compare(b.written) })
 }

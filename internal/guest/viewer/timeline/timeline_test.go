@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,13 +23,13 @@ func TestOldestCallsGoFirstAcrossRestarts(t *testing.T) {
 	}
 	r := NewRecorder(dir, 550_000)
 	defer r.Close()
-	if sessions := r.Sessions(); len(sessions) != 1 || sessions[0].Title != "second" {
+	if sessions, err := r.Sessions(); err != nil || len(sessions) != 1 || sessions[0].Title != "second" {
 		t.Fatalf("sessions: %v", sessions)
 	}
-	if calls := r.Calls(second, 0, 99); len(calls) != 5 || calls[0].Number != 3 {
+	if calls, err := r.Calls(second, 0, 99); err != nil || len(calls) != 5 || calls[0].Number != 3 {
 		t.Fatalf("calls: %v", calls)
 	}
-	if calls := r.Calls(second, 5, 1); len(calls) != 1 || calls[0].Number != 6 {
+	if calls, err := r.Calls(second, 5, 1); err != nil || len(calls) != 1 || calls[0].Number != 6 {
 		t.Fatalf("one call after the fifth: %v", calls)
 	}
 	if got, kind := r.Image(second, 7); !bytes.Equal(got, image) || kind != "image/png" {
@@ -48,7 +49,8 @@ func TestRecordingGoesOnAfterADiskFault(t *testing.T) {
 	for range 5000 {
 		r.Record(fine, Call{Number: 2}, nil) // with nothing writing, this must still return
 	}
-	if sessions := r.Sessions(); len(sessions) != 1 || len(r.Calls(fine, 0, 9)) != 1 {
+	calls, _ := r.Calls(fine, 0, 9)
+	if sessions, _ := r.Sessions(); len(sessions) != 1 || len(calls) != 1 {
 		t.Fatalf("sessions: %v", sessions)
 	}
 }
@@ -66,5 +68,41 @@ func TestExportKeepsMarkupAsText(t *testing.T) {
 	text := page.String()
 	if strings.Count(text, "<img") != 1 || strings.Count(text, "&lt;img src=x") != 5 || !strings.Contains(text, `src="data:image/png;base64,cG5n"`) {
 		t.Fatal(text)
+	}
+}
+
+func TestADamagedCallKeepsItsPlace(t *testing.T) {
+	r, session := NewRecorder(t.TempDir(), 1<<20), named("a", "cut")
+	r.Record(session, Call{Number: 1}, nil)
+	r.Record(session, Call{Number: 2}, nil)
+	r.Close()
+	var page strings.Builder
+	if err := errors.Join(os.Truncate(r.callPath(session.ID, 1), 0), r.Export(&page, session)); err != nil {
+		t.Fatal(err)
+	}
+	calls, err := r.Calls(session, 0, 9)
+	if err != nil || len(calls) != 2 || !strings.Contains(calls[0].Summary, "cannot be read") || !strings.Contains(page.String(), "cannot be read") {
+		t.Errorf("got %v, %v, and the page %s", calls, err, &page)
+	}
+}
+
+// A link to itself stands in for a folder without permission, which would not keep root out.
+func TestAFolderThatCannotBeReadIsNotAnEmptyOne(t *testing.T) {
+	dir, session := filepath.Join(t.TempDir(), "timeline"), named("a", "")
+	r := NewRecorder(dir, 1<<20)
+	r.Close()
+	if sessions, err := r.Sessions(); sessions != nil || err != nil {
+		t.Errorf("with no folder: %v, %v", sessions, err)
+	}
+	if err := os.Symlink(dir, dir); err != nil {
+		t.Fatal(err)
+	}
+	_, listing := r.Sessions()
+	_, describing := r.Session(session.ID)
+	_, stepping := r.Calls(session, 0, 9)
+	for i, err := range []error{listing, describing, stepping, r.Export(&strings.Builder{}, session)} {
+		if err == nil || errors.Is(err, ErrUnrecorded) {
+			t.Errorf("read %d gave %v", i, err)
+		}
 	}
 }
