@@ -2,6 +2,7 @@
 package bridge
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -81,11 +82,28 @@ func (b *Bridge) initialise(ctx context.Context) error {
 	// a dialog holds that call up, which is no reason to fail.
 	limited, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	_, err := b.Request(limited, "tools/call", json.RawMessage(`{"name":"list_pages","arguments":{}}`))
+	result, err := b.Request(limited, "tools/call", json.RawMessage(`{"name":"list_pages","arguments":{}}`))
 	if errors.Is(err, context.DeadlineExceeded) {
 		return context.Cause(ctx)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return attached(result)
+}
+
+var errUnattached = errors.New("it could not connect to the browser")
+
+// attached reads the first tool's result, in which a failure to connect comes. Other failures are one page's.
+func attached(result json.RawMessage) error {
+	var outcome struct{ IsError bool }
+	if err := json.Unmarshal(result, &outcome); err != nil {
+		return err
+	}
+	if outcome.IsError && bytes.Contains(result, []byte("Could not connect")) {
+		return errUnattached
+	}
+	return nil
 }
 
 // Request makes one MCP request, and returns its result.

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 )
 
-// maxLine bounds one message from the server. A longer one is dropped, and its call is left to time out.
+// maxLine bounds one message from the server. A longer one is dropped.
 const maxLine = 24 << 20
 
 type message struct {
@@ -19,9 +19,11 @@ type message struct {
 	Method  string          `json:"method,omitempty"`
 	Params  any             `json:"params,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
-	Error   *struct {
-		Message string `json:"message"`
-	} `json:"error,omitempty"`
+	Error   *failure        `json:"error,omitempty"`
+}
+
+type failure struct {
+	Message string `json:"message"`
 }
 
 // server is an MCP server on a pair of pipes. Its output is written to it.
@@ -48,15 +50,31 @@ func (s *server) Write(p []byte) (int, error) {
 		if !bytes.HasSuffix(piece, []byte("\n")) {
 			break
 		}
-		var m message
-		if json.Unmarshal(s.line, &m) == nil && m.Method == "" {
-			if reply, ok := s.pending.LoadAndDelete(m.ID); ok {
-				reply.(chan message) <- m
-			}
-		}
+		s.deliver(s.line)
 		s.line = nil
 	}
 	return len(p), nil
+}
+
+func (s *server) deliver(line []byte) {
+	var m message
+	switch err := json.Unmarshal(line, &m); {
+	case err == nil && m.Method == "":
+		s.answer(m.ID, m)
+	case err != nil && len(line) >= maxLine:
+		// Its id was cut off, so any call might be waiting for it.
+		tooLong := message{Error: &failure{"a DevTools result was over 24 MB and was dropped, so this call may have run; " +
+			"ask for less, or pass filePath to save the result"}}
+		for id := range s.pending.Range {
+			s.answer(id.(int64), tooLong)
+		}
+	}
+}
+
+func (s *server) answer(id int64, m message) {
+	if reply, ok := s.pending.LoadAndDelete(id); ok {
+		reply.(chan message) <- m
+	}
 }
 
 func (s *server) send(m message) error {
