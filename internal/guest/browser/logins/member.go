@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log"
 	"maps"
 	"slices"
 	"sync"
@@ -99,7 +100,9 @@ func (m *Member) Leave() {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	time.Sleep(announcementLag)
-	_ = m.sync(ctx)
+	if err := m.sync(ctx); err != nil {
+		log.Printf("a closing browser did not answer, so its last changes to logins may be lost: %v", err)
+	}
 	j := m.jar
 	j.mu.Lock()
 	j.members = slices.DeleteFunc(j.members, func(other *Member) bool { return other == m })

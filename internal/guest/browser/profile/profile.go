@@ -55,7 +55,10 @@ func (p *Profiles) Prepare(screen int, defaults string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var initial object
-	text, _ := os.ReadFile(defaults)
+	text, err := os.ReadFile(defaults)
+	if err != nil {
+		return err
+	}
 	if err := decode(text, &initial); err != nil {
 		return fmt.Errorf("%s: %w", defaults, err)
 	}
@@ -69,13 +72,16 @@ func (p *Profiles) Prepare(screen int, defaults string) error {
 	}
 	dir := p.Path(screen)
 	preferences, preferencesErr := readJSON(dir, "Preferences")
-	_, bookmarksErr := readJSON(dir, "Bookmarks")
+	bookmarks, bookmarksErr := readJSON(dir, "Bookmarks")
 	had, hadErr := stateFile(dir, lastLook).Load()
 	if err := errors.Join(preferencesErr, bookmarksErr, hadErr); err != nil {
 		return err // what cannot be opened must not be replaced
 	}
 	if preferences == nil {
 		preferences, had.Preferences = initial, nil
+	}
+	if bookmarks == nil {
+		had.Bookmarks = nil
 	}
 	applyPreferences(preferences, had.Preferences, shared.Preferences)
 	if !equal(flattenPreferences(preferences), had.Preferences) {

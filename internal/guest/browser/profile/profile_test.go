@@ -56,6 +56,10 @@ func TestChangesOnTwoScreensBothReachAThird(t *testing.T) {
 	write(2, "Preferences", `{"bookmark_bar":{"show_on_all_tabs":false}}`)
 	want(prepared(4, "Bookmarks"), "no http://a/", "no Folder", "http://b/", "http://c/")
 	want(prepared(3, "Preferences"), "no partition")
+
+	// A file that is lost is made again, though nothing has changed since the profile's last start.
+	write(4, "Bookmarks", "")
+	want(prepared(4, "Bookmarks"), "http://b/", "http://c/")
 }
 
 // A link to itself stands in for a file without permission, which would not keep root out.
