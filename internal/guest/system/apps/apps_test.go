@@ -52,3 +52,13 @@ func TestResolve(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutGioAFileGoesByItsName(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	for path, want := range map[string]bool{dir: true, dir + "/a.html": true, dir + "/a.pdf": true, dir + "/a": false} {
+		if got, kind := FileTarget(path).ForBrowser(t.Context()); got != want || kind == "" {
+			t.Errorf("%s: got %v for %q", path, got, kind)
+		}
+	}
+}

@@ -2,11 +2,14 @@ package apps
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"mime"
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -97,7 +100,19 @@ func (t Target) ForBrowser(ctx context.Context) (bool, string) {
 	}
 	_, kind, _ := strings.Cut(out.String(), "standard::content-type: ")
 	kind = strings.TrimSpace(kind)
+	if kind == "" {
+		kind = guessType(t.Path)
+	}
 	return slices.Contains(shownTypes, kind) || strings.HasPrefix(kind, "text/") && !slices.Contains(downloadedText, kind), kind
+}
+
+// guessType is for when gio gives no answer, which does not mean that the browser cannot show the file.
+func guessType(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return "inode/directory"
+	}
+	kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+	return cmp.Or(kind, "unknown type")
 }
 
 // Registered is the application that hands a file to whatever is registered for its type.
