@@ -45,7 +45,7 @@ func TestAPanicInACallsGoroutineFailsOnlyThatCall(t *testing.T) {
 	}
 	d.timelines.Close()
 	recorded, _ := d.timelines.Session(task.ID)
-	if calls := d.timelines.Calls(recorded, 0, 9); len(calls) != 2 || !calls[0].Failed || calls[1].Failed {
+	if calls, _ := d.timelines.Calls(recorded, 0, 9); len(calls) != 2 || !calls[0].Failed || calls[1].Failed {
 		t.Errorf("the timeline has %+v", calls)
 	}
 }
