@@ -37,6 +37,7 @@ type Desktop struct {
 
 	restoring sync.Mutex // held while the window manager is checked or restarted
 	manager   atomic.Pointer[service]
+	closed    atomic.Bool
 }
 
 // Scratch is a folder for temporary files, which goes when the desktop does.
@@ -148,6 +149,7 @@ func (d *Desktop) Alive() bool {
 
 // Close ends the desktop's processes and removes its files.
 func (d *Desktop) Close() {
+	d.closed.Store(true)
 	d.Group.Kill()
 	if d.Display != nil {
 		d.Display.Close()

@@ -64,7 +64,7 @@ func (d *Desktop) RestoreManager() error {
 	d.restoring.Lock()
 	defer d.restoring.Unlock()
 	code := d.manager.Load().ExitCode()
-	if code < 0 {
+	if code < 0 || d.closed.Load() {
 		return nil
 	}
 	managed, err := d.Display.Managed()
