@@ -2,7 +2,7 @@
 BINARY := bin/computer-mcp
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race apidiff soak soak-short fuzz bench clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race widgets widget-pages apidiff soak soak-short fuzz bench clean
 .NOTPARALLEL:
 
 build:
@@ -35,11 +35,19 @@ cross:
 unit: image
 	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 15m $$(go list ./... | grep -v /e2e)
 
-e2e: image
-	$(WITH_ENGINE) scripts/with-engines.sh go test -count=1 -timeout 30m ./e2e/...
+# One package at a time, since each runs browsers against the clock.
+e2e: image widget-pages
+	$(WITH_ENGINE) scripts/with-engines.sh go test -p 1 -count=1 -timeout 30m ./e2e/...
 
 e2e-race: image
 	$(WITH_ENGINE) scripts/with-engines.sh scripts/with-race.sh scripts/e2e-race.sh $(BINARY)
+
+# With no package named, go test prints the counts of a run that passes too.
+widgets: image widget-pages
+	$(WITH_ENGINE) go test -C e2e/widgets -count=1 -timeout 15m
+
+widget-pages:
+	scripts/widgets.sh
 
 apidiff:
 	scripts/apidiff.sh
@@ -57,4 +65,4 @@ bench: image
 	$(WITH_ENGINE) go run ./bench
 
 clean:
-	rm -rf bin dist node_modules e2e/clients/node_modules computer-mcp-demo.*
+	rm -rf bin dist node_modules e2e/clients/node_modules e2e/widgets/node_modules e2e/widgets/built computer-mcp-demo.*

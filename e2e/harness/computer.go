@@ -106,6 +106,12 @@ func (c *Computer) ServeFixtures(t T) {
 	c.Exec(t, "curl -fsS --noproxy '*' --retry 5 --retry-connrefused "+Page("slow?ms=0"))
 }
 
+// ServeFolder copies a folder's files into the running container, where each is the fixture "copied/NAME".
+func (c *Computer) ServeFolder(t T, dir string) {
+	t.Helper()
+	Docker(t, "cp", dir+"/.", c.Name+":/opt/copied")
+}
+
 // Page is the address, inside the computer, of a fixture such as "dense.html" or "slow?ms=800&then=dense.html".
 func Page(name string) string { return "http://" + fixtureAddress + "/" + name }
 
