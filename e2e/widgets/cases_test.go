@@ -22,8 +22,10 @@ const (
     return {"count": len(names)}`
 )
 
-// The handle of jQuery UI's slider has no role, name or value, so it is moved with keys.
-const sliderHandle element = `(?:slider|clickable|button|link) `
+const (
+	editor       element = `(?:textbox|spinbutton) .* focused` // which a double click has opened
+	sliderHandle element = `(?:slider|clickable) `             // jQuery UI gives it no role, name or value
+)
 
 // The cases of a library stand together, so that its page loads once.
 var widgets = []widget{
@@ -57,7 +59,7 @@ var widgets = []widget{
 	{kind: "slider", name: "mui-slider-vertical", steps: do(typeIn(field("Volume"), "12")), want: 12},
 	{kind: "tree", name: "mui-tree", steps: do(click(named("Pictures")), list, click(named("Family"))), want: "Family"},
 	{kind: "tree", name: "mui-tree-checkbox", steps: do(click(tick("Letters"))), want: texts{"Letters"}},
-	{kind: "tree", name: "mui-tree-rename", steps: do(doubleClick(named("Letters")), list, replace(`textbox `, "Mail\n")), want: texts{"Letters", "Mail"}},
+	{kind: "tree", name: "mui-tree-rename", steps: do(doubleClick(named("Letters")), list, replace(editor, "Mail\n")), want: texts{"Letters", "Mail"}},
 	{kind: declines, name: "mui-max-length", steps: do(typeIn(field("Code"), "ABCDEFG")), want: "ABCDEFG"},
 	{kind: declines, name: "mui-read-only", steps: do(replace(field("Name"), "Grace")), want: "Grace"},
 	{kind: declines, name: "mui-checkbox-fixed", steps: do(click(tick("Newsletter"))), want: true},
@@ -67,7 +69,7 @@ var widgets = []widget{
 	{kind: "text", name: "antd-textarea", steps: do(typeIn(field("Notes"), notes)), want: notes},
 	{kind: "text", name: "antd-number", steps: do(replace(field("Quantity"), "42")), want: 42},
 	{kind: "text", name: "antd-validated", steps: do(typeIn(field("Email"), "ada.example")), want: "ada.example", event: "This is not an email address"},
-	{kind: "text", name: "antd-code", steps: do(typeIn(field("Input 1"), "493817")), want: "493817"},
+	{kind: "text", name: "antd-code", steps: do(typeIn(field("1 of 6"), "493817")), want: "493817"},
 	{kind: "masked", name: "antd-amount-digits", steps: do(replace(field("Amount"), "1234567")), want: 1234567, shows: "$ 1,234,567"},
 	{kind: "masked", name: "antd-amount-formed", steps: do(replace(field("Amount"), "$ 1,234,567")), want: 1234567},
 	{kind: "date", name: "antd-date", steps: do(typeIn(field("Arrival"), "2027-03-12\n")), want: "2027-03-12"},
@@ -94,7 +96,7 @@ var widgets = []widget{
 	{kind: "tree", name: "antd-tree-checkbox", steps: do(click(tick("Letters"))), want: texts{"Letters"}},
 	{kind: "tree", name: "antd-tree-select", steps: do(choose(field("Folder"), "Family")), want: "Family"},
 	{kind: "sortable", name: "antd-tree-drag", steps: do(drag(holding("Invoices"), holding("Pictures"))), want: texts{"Invoices", "Pictures"}},
-	{kind: "grid", name: "antd-table-select", steps: do(click(tick("Olga").or(tick("row 3")))), want: texts{"Olga"}},
+	{kind: "grid", name: "antd-table-select", steps: do(click(tick("Olga"))), want: texts{"Olga"}},
 	{kind: "grid", name: "antd-table-sort", steps: do(click(holding("Age"))), want: texts{"age", "ascend"}},
 	{kind: declines, name: "antd-max-length", steps: do(typeIn(field("Code"), "ABCDEFG")), want: "ABCDEFG"},
 	{kind: declines, name: "antd-switch-fixed", steps: do(click(tick("Notifications"))), want: true},
@@ -129,15 +131,16 @@ var widgets = []widget{
 	{kind: "autocomplete", name: "jqueryui-autocomplete", steps: do(typeIn(field("Country"), "Nor"), list, click(named("Norway"))), want: "Norway"},
 	{kind: "checkbox", name: "jqueryui-checkbox", steps: do(click(tick("Newsletter").or(named("Newsletter")))), want: "Newsletter"},
 	{kind: "checkbox", name: "jqueryui-radio", steps: do(click(tick("Cherry").or(named("Cherry")))), want: "Cherry"},
-	{kind: "slider", name: "jqueryui-slider", steps: do(click(sliderHandle), key("right"), key("right"), key("right")), want: 33},
+	{kind: "slider", name: "jqueryui-slider", steps: do(typeIn(sliderHandle, "73")), want: 73},
+	{kind: "slider", name: "jqueryui-slider-keys", steps: do(click(sliderHandle), key("right"), key("right"), key("right")), want: 33},
 	{kind: "sortable", name: "jqueryui-sort-down", steps: do(drag(named("Apple"), named("Grape"))), want: texts{"Banana", "Cherry", "Grape", "Apple", "Mango"}},
 	{kind: "sortable", name: "jqueryui-sort-up", steps: do(drag(named("Mango"), named("Banana"))), want: texts{"Apple", "Mango", "Banana", "Cherry", "Grape"}},
 	{kind: "sortable", name: "jqueryui-sort-far", steps: do(drag(named("Austria"), named("Japan"))), want: 24},
 	{kind: "sortable", name: "jqueryui-sort-across", steps: do(drag(named("Cherry"), named("Pecan"))), want: texts{"Almond", "Cherry", "Pecan"}},
 
-	{kind: "grid", name: "aggrid-edit-text", steps: do(doubleClick(named("Riga")), list, replace(`textbox `, "Oslo\n")), want: texts{"Lisbon", "Taipei", "Oslo", "Cairo"}},
+	{kind: "grid", name: "aggrid-edit-text", steps: do(doubleClick(named("Riga")), list, replace(editor, "Oslo\n")), want: texts{"Lisbon", "Taipei", "Oslo", "Cairo"}},
 	{kind: "grid", name: "aggrid-type-in-cell", steps: do(click(named("Riga")), typing("Oslo\n")), want: texts{"Lisbon", "Taipei", "Oslo", "Cairo"}},
-	{kind: "grid", name: "aggrid-edit-number", steps: do(doubleClick(named("35")), list, replace(`(?:spinbutton|textbox) `, "36\n")), want: []int{41, 29, 36, 52}},
+	{kind: "grid", name: "aggrid-edit-number", steps: do(doubleClick(named("35")), list, replace(editor, "36\n")), want: []int{41, 29, 36, 52}},
 	{kind: "grid", name: "aggrid-edit-select", steps: do(doubleClick(named("Riga")), list, choose(`combobox `, "Oslo")), want: texts{"Lisbon", "Taipei", "Oslo", "Cairo"}},
 	{kind: "grid", name: "aggrid-edit-boolean", steps: do(click(tick("Olga"))), want: []bool{false, false, true, false}},
 	{kind: "grid", name: "aggrid-select-row", steps: do(click(tick("Olga"))), want: texts{"Olga"}},

@@ -83,7 +83,9 @@ func (w widget) try(t *testing.T) result {
 		t.Fatalf("the state is %s before anything is done", r.wanted)
 	}
 	h := a.run(w.steps)
-	within(reaction, func() bool { return a.state() == r.wanted })
+	if h.refusal == "" && w.kind != declines {
+		within(reaction, func() bool { return a.state() == r.wanted })
+	}
 	time.Sleep(100 * time.Millisecond) // a state that is only passed through does not count
 	r.state = a.state()
 	reached := r.state == r.wanted

@@ -27,6 +27,7 @@ const value = (it) => it.val();
 const ticked = (it) => it.filter(":checked").attr("id");
 const day = (it) => $.datepicker.formatDate("yy-mm-dd", it.datepicker("getDate"));
 const order = (it) => it.children().toArray().map((item) => item.textContent);
+const slider = widget(track("Volume"), "slider", { value: 30 }, (it) => it.slider("value"));
 
 stage({
   spinner: widget(input("Quantity"), "spinner", {}, (it) => it.spinner("value")),
@@ -36,7 +37,8 @@ stage({
   autocomplete: widget(input("Country"), "autocomplete", { source: countries }, value),
   checkbox: widget(tick("checkbox")("Newsletter"), "checkboxradio", {}, ticked),
   radio: widget(fruits.map(tick("radio")).join(" "), "checkboxradio", {}, ticked),
-  slider: widget(track("Volume"), "slider", { value: 30 }, (it) => it.slider("value")),
+  slider,
+  "slider-keys": slider,
   "sort-down": widget(list(fruits), "sortable", {}, order),
   "sort-up": widget(list(fruits), "sortable", {}, order),
   "sort-far": widget(list(countries), "sortable", {}, (it) => order(it).indexOf("Austria")),
