@@ -12,6 +12,7 @@ func TestFaultsInTheComputerAreMendedOrNamed(t *testing.T) {
 	own := product.NewComputer(t).NewServer(t, "MEMORY=400m")
 	for name, test := range map[string]func(*testing.T, *harness.Session){
 		"the memory limit":        memoryLimitIsNamed,
+		"a tab's memory":          memoryLimitIsNamedForATab,
 		"a killed window manager": windowManagerIsRestarted,
 		"a locked home folder":    lockedHomeIsNamed,
 		"a file that is written":  fileInUseIsNotEdited,
@@ -24,6 +25,13 @@ func memoryLimitIsNamed(t *testing.T, s *harness.Session) {
 	s.MustCall("shell", args{"command": "tail /dev/zero"}).Contains("exit code: 137", "400 MB", "COMPUTER_MCP_MEMORY")
 	s.MustCall("shell", args{"command": "tail /dev/zero | wc -c"}).Contains("exit code: 0", "COMPUTER_MCP_MEMORY")
 	lacks(t, s.MustCall("shell", args{"command": "kill -KILL $$"}).Contains("exit code: 137").Text(), "memory")
+}
+
+func memoryLimitIsNamedForATab(_ *testing.T, s *harness.Session) {
+	s.MustCall("write_file", args{"path": "greedy.html", "content": `<body onkeyup="for (const all = [];;) all.push(new Uint8Array(5e7).fill(1))">`})
+	s.MustCall("open_path", args{"path": "greedy.html"})
+	s.MustFail("computer_act", actions(key("a"), args{"kind": "wait_for", "text": "never", "ms": 45_000}), "failed: the tab has crashed", "400 MB", "COMPUTER_MCP_MEMORY")
+	s.MustCall("end_session", nil)
 }
 
 func windowManagerIsRestarted(_ *testing.T, s *harness.Session) {

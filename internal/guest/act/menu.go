@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -62,12 +63,8 @@ func (m menu) await(ctx context.Context, text string, limit time.Duration) (chos
 		if options, err = m.options(ctx); err != nil {
 			return false
 		}
-		names := make([]string, len(options))
-		for i, e := range options {
-			names[i] = e.Name
-		}
 		var i int
-		if i, err = pick(names, text); err == nil {
+		if i, err = pick(namesOf(options), text); err == nil {
 			chosen = options[i]
 		}
 		return err == nil
@@ -87,15 +84,36 @@ func (b *batch) openMenu(ctx context.Context, list surface.Known) (m menu, err e
 	}
 	key := list.Node.Key()
 	for _, e := range all {
-		if e.Node.Key() == key && e.States.Has(surface.Expanded) || e.Role.IsOption() && e.List == key {
+		if e.Role.IsOption() && e.List == key {
 			return m, nil
 		}
 	}
+	if at := indexOf(all, list.Node); at >= 0 && all[at].States.Has(surface.Expanded) {
+		if slices.ContainsFunc(all, func(e surface.Element) bool { return e.Role.IsOption() }) {
+			return m, nil
+		}
+		// Options that have no role are known only by their appearing.
+		if all, err = b.closeMenu(ctx, m, all); err != nil {
+			return m, err
+		}
+	}
 	m.foreign, m.opened = all, true
-	if err := b.clickOn(ctx, list); err != nil {
+	if err := b.clickOn(ctx, m.list); err != nil {
 		return m, err
 	}
 	return m, b.pauseInside(ctx)
+}
+
+// closeMenu returns what is left of the elements once the list has gone, which may begin only after a delay.
+func (b *batch) closeMenu(ctx context.Context, m menu, open []surface.Element) (left []surface.Element, err error) {
+	if err := b.press(ctx, "escape"); err != nil {
+		return nil, err
+	}
+	wait.Until(ctx, dropDownLimit, func() bool {
+		left, err = m.everything(ctx)
+		return err != nil || len(left) < len(open)
+	})
+	return left, err
 }
 
 // pauseInside lets a list open or fill.
@@ -105,37 +123,86 @@ func (b *batch) pauseInside(ctx context.Context) error {
 	return err
 }
 
-// search finds the option, and types its text into a drop-down that offers more when it is searched.
+// search finds the option. A list may offer it only when it is searched, or scrolled.
 func (b *batch) search(ctx context.Context, m menu, text string) (surface.Element, error) {
 	chosen, err := m.await(ctx, text, 0)
-	if err == nil && strings.EqualFold(chosen.Name, surface.Tidy(text)) || m.list.Role != surface.Combobox {
-		return m.awaitUnless(ctx, text, chosen, err)
+	if err == nil && strings.EqualFold(chosen.Name, surface.Tidy(text)) {
+		return chosen, nil
 	}
-	field, _ := b.focus(ctx)
+	switch searched, err := b.filter(ctx, m, text); {
+	case err != nil:
+		return chosen, err
+	case searched:
+		return m.await(ctx, text, dropDownLimit)
+	}
+	if err != nil {
+		chosen, err = m.await(ctx, text, dropDownLimit/4)
+	}
+	if missing, ok := errors.AsType[*NoOption](err); ok && !missing.Several {
+		return b.leaf(ctx, m, text)
+	}
+	return chosen, err
+}
+
+// filter types the text into a drop-down, and reports whether it is one that takes text.
+func (b *batch) filter(ctx context.Context, m menu, text string) (bool, error) {
 	keys, unfit := input.ParseText(surface.Tidy(text))
-	if field.Editor == nil || field.Content.Fidelity != surface.Exact || unfit != nil || m.list.States.Has(surface.ReadOnly) {
-		return m.awaitUnless(ctx, text, chosen, err)
+	if m.list.Role != surface.Combobox || unfit != nil {
+		return false, nil //nolint:nilerr // it can still be scrolled
+	}
+	field, err := b.focus(ctx)
+	if err != nil || field.Editor == nil || field.ReadOnly || field.Content.Fidelity != surface.Exact {
+		return false, err
 	}
 	if field.Content.Text() != "" {
 		if err := b.press(ctx, "ctrl+a"); err != nil {
-			return chosen, err
+			return false, err
 		}
 	}
 	if err := b.devices.Type(ctx, keys); err != nil {
-		return chosen, err
+		return false, err
 	}
-	if err := b.pauseInside(ctx); err != nil {
-		return chosen, err
-	}
-	return m.await(ctx, text, dropDownLimit)
+	return true, b.pauseInside(ctx)
 }
 
-// awaitUnless waits for the option unless it has been found.
-func (m menu) awaitUnless(ctx context.Context, text string, found surface.Element, failure error) (surface.Element, error) {
-	if failure == nil {
-		return found, nil
+// leaf scrolls through a list that has elements for only the options near its view, down and then up.
+func (b *batch) leaf(ctx context.Context, m menu, text string) (surface.Element, error) {
+	const maxPages, notches = 100, 2
+	var seen []string
+	for _, wheel := range []input.Button{input.WheelDown, input.WheelUp} {
+		var last []string
+		for range maxPages {
+			options, err := m.options(ctx)
+			names := namesOf(options)
+			if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, surface.Tidy(text)) }); i >= 0 {
+				return options[i], nil
+			}
+			options = slices.DeleteFunc(options, func(e surface.Element) bool { return !e.InView })
+			if err != nil || len(options) == 0 || slices.Equal(names, last) {
+				break
+			}
+			last, seen = names, append(seen, lacking(names, seen, strings.ToLower)...)
+			b.display.MovePointer(options[len(options)/2].At)
+			b.devices.Click(wheel, notches)
+			if err := b.pauseInside(ctx); err != nil {
+				return surface.Element{}, err
+			}
+		}
 	}
-	return m.await(ctx, text, dropDownLimit)
+	// It may have been slow to open, or hold the text as part of an option.
+	chosen, err := m.await(ctx, text, dropDownLimit)
+	if missing, ok := errors.AsType[*NoOption](err); ok && len(seen) > len(missing.Options) && !missing.Several {
+		missing.Options = seen
+	}
+	return chosen, err
+}
+
+func namesOf(elements []surface.Element) []string {
+	names := make([]string, len(elements))
+	for i, e := range elements {
+		names[i] = e.Name
+	}
+	return names
 }
 
 // chooseByClick opens a drop-down of the page's or application's own making, and clicks the option.

@@ -34,7 +34,9 @@ func (b *batch) expectState(ctx context.Context, k surface.Known) error {
 		return nil
 	}
 	b.expectOf(k, func(now surface.State) *Note {
-		if now.Hidden || now.States&tickStates != before.States&tickStates || !toggles && now.States.Has(on) {
+		// An item of a menu may open the next level instead.
+		opened := k.Role.IsOption() && now.States.Has(surface.Expanded)
+		if now.Hidden || opened || now.States&tickStates != before.States&tickStates || !toggles && now.States.Has(on) {
 			return nil
 		}
 		return &Note{Kind: Stayed, State: now.States & tickStates}

@@ -123,20 +123,24 @@ func (w *typist) clear(ctx context.Context) error {
 	case field.Kind == surface.NoField && len(w.text) == 0:
 		w.batch.note(Note{Kind: Fieldless})
 		return nil
-	case field.Kind == surface.NoField, field.Input != "" && len(w.text) > 0, field.Editor != nil && field.Content.Text() == "":
+	case field.Kind == surface.NoField, inParts(field) && len(w.text) > 0, field.Editor != nil && field.Content.Text() == "":
 		return nil
 	}
 	w.cleared = true
 	return w.prepare(ctx, "ctrl+a", "backspace")
 }
 
+// inParts reports whether a field is made of parts, as a date is. Keys replace what those hold.
+func inParts(field surface.Field) bool {
+	return field.Input != "" || field.Kind == surface.OneLineField && field.Content.Fidelity == surface.Partial
+}
+
 // goToEnd is only for a field. In a grid, the same keys would go to the last cell.
 func (w *typist) goToEnd(ctx context.Context) error {
 	content, role := w.field.Content, w.element.Role
 	atEnd := w.field.Editor != nil && (content.Text() == "" || content.Fidelity == surface.Exact && content.Selected+content.After == "")
-	inParts := role == surface.SpinButton && content.Fidelity == surface.Partial
 	noField := w.field.Kind == surface.NoField || w.field.Editor == nil && !role.IsField()
-	if atEnd || inParts || noField || w.field.Kind == surface.TerminalField || content.Fidelity == surface.Chosen {
+	if atEnd || inParts(w.field) || noField || w.field.Kind == surface.TerminalField || content.Fidelity == surface.Chosen {
 		return nil
 	}
 	return w.prepare(ctx, "ctrl+end")

@@ -46,7 +46,7 @@ func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit tim
 		case seen && !gone:
 			return b.awaitWindow(ctx, query)
 		case !seen && gone && (unread == nil || b.wasTitle(query)):
-			return nil
+			return b.display.Sync() // a display that has ended has no windows either
 		case time.Since(running) > reloadGrace:
 			return unread
 		case !time.Now().Before(deadline):

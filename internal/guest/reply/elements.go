@@ -30,7 +30,7 @@ func (w wording) elements(all []surface.Known) []string {
 	for i, k := range all {
 		words := []string{k.Ref, string(k.Role), w.quote(k.Name, maxName), fmt.Sprintf("(%d,%d)", k.At.X, k.At.Y)}
 		words = append(words, w.details(k.Element)...)
-		hasTwin := alike[kind{k.Role, k.Name}] > 1
+		hasTwin := k.Item.Alike || alike[kind{k.Role, k.Name}] > 1
 		lines[i] = strings.Join(words, " ") + w.row(k.Element, hasTwin)
 	}
 	return lines

@@ -52,7 +52,7 @@ func (s *Settler) Follow(ctx context.Context, forPointer bool) (landed bool) {
 		if !latest(asked, now.Add(-samplePace)).Before(due) {
 			return true
 		}
-		_ = wait.For(ctx, min(followPace, time.Until(due)-2*samplePace))
+		_ = wait.For(ctx, max(time.Millisecond, min(followPace, time.Until(due)-2*samplePace)))
 	}
 	// What moves still will not stop for the next action either.
 	now := time.Now()

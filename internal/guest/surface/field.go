@@ -11,10 +11,11 @@ type Field struct {
 	Echo func(context.Context) string
 
 	// Editor is nil where the text cannot be read. Nothing below is then set.
-	Editor  Editor
-	Key     string // the same for as long as the field lives
-	Content Content
-	Input   InputType
+	Editor   Editor
+	Key      string // the same for as long as the field lives
+	Content  Content
+	Input    InputType
+	ReadOnly bool
 	// Limit, if not zero, is the most characters that it takes.
 	Limit int
 	// Box is whether it is one of a row of small fields, among which the page may pass the keyboard on.

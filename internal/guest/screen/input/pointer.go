@@ -44,9 +44,14 @@ func (d *Devices) Move(ctx context.Context, to image.Point) error {
 	if err != nil {
 		return err
 	}
-	// A drop target hears of the pointer on one move and accepts it on the next.
-	d.display.MovePointer(to)
-	return wait.For(ctx, 2*dragPace)
+	// A drop target hears of the pointer on one move and accepts it on a later one, and only real moves are passed on.
+	for _, at := range []image.Point{to.Add(image.Pt(1, 0)), to} {
+		d.display.MovePointer(at)
+		if err := wait.For(ctx, 2*dragPace); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // SetButton presses or releases a button. It stays down across calls until it is released.

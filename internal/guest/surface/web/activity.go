@@ -25,8 +25,8 @@ var (
 )
 
 type catchUpAnswer struct {
-	Beyond  bool
-	Reports []struct {
+	Beyond, PDF bool
+	Reports     []struct {
 		Activity string
 		Notices  []struct {
 			Kind, Name, Text string
@@ -60,6 +60,11 @@ func (s *tabSurface) awaitFrame(ctx context.Context, since time.Time) surface.Ac
 		return surface.Shifting
 	}
 	activity := s.hear(&answer)
+	if answer.PDF {
+		if shown, _ := askFrames[bool](ctx, top, pdfScript); shown == nil || !*shown {
+			return surface.Shifting
+		}
+	}
 	if answer.Beyond {
 		inner, _ := askFrames[catchUpAnswer](ctx, top, catchUpScript, age())
 		if inner != nil {

@@ -46,6 +46,7 @@ type outcome struct {
 	Obstacle surface.Obstacle
 	Cover    *surface.Cover
 	X, Y     float64
+	Far      bool
 	Box      [4]float64 // in its frame: left, top, width and height
 }
 
@@ -83,16 +84,29 @@ func (t *target) Aim(ctx context.Context, pointer surface.Pointer) error {
 			return err
 		}
 		var correction image.Point
+		step := "prepare"
+		if pointer.Dragging() {
+			step = "drop"
+		}
 		for try := range aimTries {
 			var wanted outcome
-			if err := t.frame.Apply(ctx, object, string(aimScript), &wanted, "prepare", t.print); err != nil {
-				return err
+			p, failure := t.remeasure(ctx)
+			if failure == nil {
+				failure = t.frame.Apply(ctx, object, string(aimScript), &wanted, step, t.print, float64(p.view.Dy())/p.zoom)
+			}
+			if failure != nil {
+				return failure
 			}
 			if err = wanted.err(); err == nil {
 				// The pointer must move for the page to hear of it, so each try aims a pixel apart.
-				if correction, err = t.approach(ctx, object, pointer, wanted, correction.Add(image.Pt(try%2, 0))); err == nil {
-					return nil
-				}
+				correction, err = t.approach(ctx, p, object, pointer, wanted, correction.Add(image.Pt(try%2, 0)))
+			}
+			if err == nil && wanted.Far {
+				err = surface.ErrMoving
+				continue
+			}
+			if err == nil {
+				return nil
 			}
 			if obstacle, _ := errors.AsType[surface.Obstacle](err); slices.Contains(lasting, obstacle) || wait.For(ctx, coverPause) != nil {
 				break
@@ -103,8 +117,8 @@ func (t *target) Aim(ctx context.Context, pointer surface.Pointer) error {
 }
 
 // approach moves the pointer to the point and asks the page where it arrived. It returns a better correction.
-func (t *target) approach(ctx context.Context, object string, pointer surface.Pointer, wanted outcome, correction image.Point) (image.Point, error) {
-	corner, size, err := t.locate(ctx, wanted.Box)
+func (t *target) approach(ctx context.Context, p *page, object string, pointer surface.Pointer, wanted outcome, correction image.Point) (image.Point, error) {
+	corner, size, err := t.locate(ctx, p, wanted.Box)
 	if err != nil {
 		return correction, err
 	}
@@ -125,19 +139,23 @@ func (t *target) approach(ctx context.Context, object string, pointer surface.Po
 	return correction, arrived.err()
 }
 
-// locate returns the element's box on the screen, given that in its frame.
-func (t *target) locate(ctx context.Context, box [4]float64) (corner image.Point, size [2]float64, err error) {
-	p := *t.page
-	if p.window, err = t.frame.Tab.Window(ctx); err == nil {
-		err = p.measure(ctx)
+// remeasure returns the page as it is placed now.
+func (t *target) remeasure(ctx context.Context) (*page, error) {
+	window, err := t.frame.Tab.Window(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && t.frameID == p.top.ID {
+	p := &page{top: t.page.top, window: window}
+	return p, p.measure(ctx)
+}
+
+// locate returns the element's box on the screen, given that in its frame.
+func (t *target) locate(ctx context.Context, p *page, box [4]float64) (corner image.Point, size [2]float64, err error) {
+	if t.frameID == p.top.ID {
 		return p.view.Min.Add(p.scale(box[0], box[1], p.zoom)), [2]float64{box[2] * p.zoom, box[3] * p.zoom}, nil
 	}
 	var reply struct{ Quads [][8]float64 }
-	if err == nil {
-		err = t.frame.Call(ctx, "DOM.getContentQuads", cdp.Params{"backendNodeId": t.id}, &reply)
-	}
+	err = t.frame.Call(ctx, "DOM.getContentQuads", cdp.Params{"backendNodeId": t.id}, &reply)
 	if err != nil || len(reply.Quads) == 0 {
 		return corner, size, cmp.Or(err, error(surface.ErrHidden))
 	}

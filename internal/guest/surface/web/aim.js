@@ -3,26 +3,32 @@
 /**
  * @typedef {{kind: 'element' | 'child' | 'edge', tag?: string, id?: string, text?: string}} Cover
  * @typedef {'gone' | 'changed' | 'hidden' | 'disabled' | 'moving' | 'unreached'} Obstacle
- * @typedef {{obstacle?: Obstacle, cover?: Cover, x?: number, y?: number, box?: number[]}} Outcome x and y are shares of the box
+ * @typedef {{obstacle?: Obstacle, cover?: Cover, x?: number, y?: number, box?: number[], far?: boolean}} Outcome x and y are shares of the box;
+ *   far is whether they are only the way to it
  * @typedef {{own?: string, label: string, ticks: boolean, name: string, depth: number, row: (string | null)[] | null}} Print
- * @typedef {{element: Element, trail: [Element, number][], focused: Element | null, shared?: boolean, moved?: Promise<PointerEvent | undefined>}} Aimed
+ * @typedef {{element: Element, trail: [Element, number][], focused: Element | null, menus: number, heading?: number[], shared?: boolean,
+ *   moved?: Promise<PointerEvent | undefined>}} Aimed
  */
 
 /**
  * @this {Element | Text}
- * @param {'prepare' | 'confirm'} step
+ * @param {'prepare' | 'drop' | 'confirm'} step drop is prepare with a button down
  * @param {Print} print what it read when it was listed
+ * @param {number} [onScreen] how much of the page's height is
  * @returns {Promise<Outcome>}
  */
-async function aim(step, print) { // eslint-disable-line no-unused-vars
+async function aim(step, print, onScreen = Infinity) { // eslint-disable-line no-unused-vars
+  const bottom = Math.min(innerHeight, onScreen);
   const world = /** @type {{aimed?: Aimed}} */ (globalThis), text = this instanceof Text ? this : undefined;
   const controls = `a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=radio], [role=switch],
     [role=treeitem], [role=menuitem], [role=option], [role=tab], [role=slider]`;
 
-  if (step === 'prepare') {
+  if (step !== 'confirm') {
     const start = text?.parentElement ?? this;
     if (!(start instanceof Element) || !start.isConnected) return { obstacle: 'gone' };
-    world.aimed = { element: start, trail: [], focused: focused() };
+    const last = world.aimed, from = last?.element.getBoundingClientRect(), to = start.getBoundingClientRect();
+    const heading = step === 'drop' && from ? last?.element === start ? last.heading : [to.x - from.x, to.y - from.y].map(by => Math.sign(Math.trunc(by / 16))) : undefined;
+    world.aimed = { element: start, trail: [], focused: focused(), menus: start.matches('[role^=menuitem]') ? openMenus() : Infinity, heading };
     for (let at = start; at.parentElement; at = at.parentElement) world.aimed.trail.push([at.parentElement, [...at.parentElement.children].indexOf(at)]);
   }
   const aimed = /** @type {Aimed} */ (world.aimed);
@@ -104,6 +110,10 @@ async function aim(step, print) { // eslint-disable-line no-unused-vars
   function* pointsIn(width, height) {
     const { element } = aimed, edge = Math.min(7, width / 2), line = Math.min(10, height / 2);
     if (element instanceof HTMLInputElement && /date|time|month|week/.test(element.type)) yield [10, height / 2]; // its first part
+    const part = element.matches('[role=group]') && element.querySelector('[role=spinbutton]')?.getBoundingClientRect();
+    if (part) yield [part.x + part.width / 2 - bounds().x, height / 2];
+    // A list gives a dragged row the place of another only once it is past that one's middle.
+    if (aimed.heading) yield [width / 2 + aimed.heading[0] * Math.min(5, width / 8), height / 2 + aimed.heading[1] * Math.min(5, height / 8)];
     yield [width / 2, height / 2];
     for (const y of [height / 2, line, height - line]) for (const x of [width / 2, width / 5, width * .8, edge, width - edge]) yield [x, y];
     for (let row = .5; row < 7; row++) for (let column = .5; column < 11; column++) yield [width * column / 11, height * row / 7];
@@ -116,7 +126,7 @@ async function aim(step, print) { // eslint-disable-line no-unused-vars
     let cover;
     for (const part of [...measured().getClientRects()].filter(r => r.width && r.height).slice(0, 4)) {
       const [left, upper] = [Math.max(part.left, 0), Math.max(part.top, 0)];
-      const [width, height] = [Math.min(part.right, innerWidth) - left, Math.min(part.bottom, innerHeight) - upper];
+      const [width, height] = [Math.min(part.right, innerWidth) - left, Math.min(part.bottom, bottom) - upper];
       if (width <= 0 || height <= 0) continue;
       for (const [across, down] of pointsIn(width, height)) {
         // The pointer lands on whole pixels, so the point needs some room.
@@ -169,12 +179,17 @@ async function aim(step, print) { // eslint-disable-line no-unused-vars
 
   const box = bounds();
   if (!box.width || !box.height) return { obstacle: lives() ? 'hidden' : 'gone' };
-  reveal((box.top < 0 || box.bottom > innerHeight) && box.height < innerHeight);
+  reveal((box.top < 0 || box.bottom > bottom) && box.height < bottom);
   if (!await awaitStill()) return { obstacle: 'moving' };
   if (!lives()) return { obstacle: 'gone' };
   aimed.moved = new Promise(done => {
     addEventListener('pointermove', event => event.isTrusted && done(event), { capture: true, signal: AbortSignal.timeout(600) });
     setTimeout(done, 600);
   });
-  return freePoint();
+  const point = freePoint(), { x, y, box: now } = point;
+  if (!aimed.heading || !now || x === undefined || y === undefined || (now[0] === box.x && now[1] === box.y)) return point;
+  // A list that was scrolled makes room for what is dragged only as that comes near, and so moves the target.
+  const short = 80, within = (/** @type {number} */ at, /** @type {number} */ most) => Math.max(10, Math.min(at, most - 10));
+  const [left, upper] = [within(now[0] + x * now[2] - aimed.heading[0] * short, innerWidth), within(now[1] + y * now[3] - aimed.heading[1] * short, bottom)];
+  return { x: (left - now[0]) / now[2], y: (upper - now[1]) / now[3], box: now, far: true };
 }

@@ -3,7 +3,8 @@
  * off at once. It then reports on this document and the frames in it that it can reach. A frame answers only if it
  * has the keyboard.
  * @param {number} age how many ms ago the batch began
- * @returns {Promise<{reports: Report[], beyond: boolean} | null>} beyond is whether the keyboard is in a frame that it cannot reach
+ * @returns {Promise<{reports: Report[], beyond: boolean, pdf: boolean} | null>} beyond is whether the keyboard is in a frame
+ *   that it cannot reach, and pdf whether a document is a PDF that has only just arrived
  */
 async function catchUp(age) { // eslint-disable-line no-unused-vars
   /** @type {(inner: Document | null) => boolean} */
@@ -18,12 +19,14 @@ async function catchUp(age) { // eslint-disable-line no-unused-vars
 
   /** @type {Promise<Report>[]} */
   const reports = [];
+  let pdf = false;
   for (const views = /** @type {Window[]} */ ([window]); views.length && reports.length < 10;) {
     const view = /** @type {Window & {watcher?: Watcher}} */ (views.shift());
+    pdf ||= view.document.contentType === 'application/pdf' && view.performance.now() < 15_000;
     if (view.watcher) reports.push(view.watcher.report(age));
     for (const frame of view.length ? view.document.querySelectorAll('iframe') : []) {
       if (frame.contentDocument?.defaultView && frame.checkVisibility()) views.push(frame.contentDocument.defaultView);
     }
   }
-  return { reports: await Promise.all(reports), beyond: beyond(document) };
+  return { reports: await Promise.all(reports), beyond: beyond(document), pdf };
 }

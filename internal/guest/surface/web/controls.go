@@ -84,6 +84,9 @@ func findControls(root *node) []control {
 
 // front returns what is seen of a drop-down, a slider or an editor whose field is too small to click, or nil.
 func (n *node) front() *node {
+	if n.isStandIn() && n.parent.get("role") == "group" { // whose parts take the keys
+		return n.parent
+	}
 	takesKeys := n.tag == "textarea" || n.tag == "input" && (n.get("role") == "combobox" || n.get("type") == "range")
 	if !takesKeys || !n.shown || !n.tiny() && !n.parent.tiny() || n.get("tabindex") == "-1" || n.get("aria-hidden") == "true" {
 		return nil
@@ -94,6 +97,11 @@ func (n *node) front() *node {
 		}
 	}
 	return nil
+}
+
+// isStandIn reports whether an input is there only to carry a widget's value in its form.
+func (n *node) isStandIn() bool {
+	return n.tag == "input" && n.get("aria-hidden") == "true" && n.get("tabindex") == "-1" && n.markupRole() == "textbox"
 }
 
 func (c *collector) labelOf(field *node) string {
@@ -118,7 +126,7 @@ func (c *collector) recognise(n *node) control {
 	case field != nil && n.markupRole() == "":
 		return control{node: n, role: field.markupRole(), via: field, labelText: c.labelOf(field)}
 	case n.tag == "input" || n.tag == "textarea" || n.tag == "select":
-		if n.front() != nil {
+		if n.front() != nil || n.isStandIn() {
 			return control{node: n}
 		}
 		return control{node: n, role: n.markupRole(), labelText: c.labelOf(n)}
@@ -227,7 +235,9 @@ func (c control) describe(p *page) surface.Element {
 	e := surface.Element{Node: c.target(p), Role: surface.Role(c.role), InView: c.inView(), At: c.middle()}
 	e.Name = cmp.Or(c.get("aria-label"), c.innerText(), c.get("placeholder"), c.get("title"), c.get("alt"))
 	switch {
-	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea" || c.via != nil:
+	case c.via != nil:
+		e.Name = cmp.Or(c.via.get("aria-label"), c.labelText)
+	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea":
 		e.Name = c.get("aria-label")
 	case c.role == "text":
 		e.Name = surface.Tidy(c.text)

@@ -36,7 +36,7 @@ type fieldAnswer struct {
 	ID, Limit          int
 	Content            *contentAnswer
 	Input              surface.InputType
-	Box                bool
+	Box, ReadOnly      bool
 }
 
 func (a *fieldAnswer) field(in realm) surface.Field {
@@ -44,6 +44,7 @@ func (a *fieldAnswer) field(in realm) surface.Field {
 	if a.Content != nil {
 		field.Editor, field.Key = editor{realm: in, number: a.ID}, fmt.Sprint(in.frame.Key(), "/", in.id, "/", a.ID)
 		field.Content, field.Input, field.Limit, field.Box = a.Content.content(), a.Input, a.Limit, a.Box
+		field.ReadOnly = a.ReadOnly
 	}
 	return field
 }

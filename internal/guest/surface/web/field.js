@@ -4,7 +4,7 @@
  * @typedef {'exact' | 'unplaced' | 'rendered' | 'partial' | 'chosen'} Fidelity
  * @typedef {{before: string, selected?: string, after?: string, fidelity: Fidelity, password?: boolean, gone?: boolean}} Content
  * @typedef {'outside' | 'none' | 'unknown' | 'line' | 'lines' | 'code' | 'terminal'} Kind
- * @typedef {{kind: Kind, autocomplete?: string, id?: number, content?: Content, input?: string, limit?: number, box?: boolean}} Field
+ * @typedef {{kind: Kind, autocomplete?: string, id?: number, content?: Content, input?: string, limit?: number, box?: boolean, readOnly?: boolean}} Field
  * @typedef {{id: number, field: HTMLInputElement, shown: HTMLElement, code: boolean}} Entry shown is what draws the field's text
  */
 
@@ -22,17 +22,18 @@ function field(step, id, first, second) { // eslint-disable-line no-unused-vars
   const isMonospaced = element => /mono|courier|consol|menlo/i.test(getComputedStyle(element).fontFamily);
 
   /** @param {HTMLInputElement} element */
-  const isDotted = element => element.type === 'password' || /password/i.test(element.getAttribute('autocomplete') ?? '') ||
+  const isDotted = element => element.type === 'password' ||
+    (/password/i.test(element.getAttribute('autocomplete') ?? '') && !element.matches('[role=combobox]')) ||
     getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
 
   /** @param {HTMLElement} element */
   const isOutOfSight = element => element.offsetWidth < 12 || !isSeen(element);
 
-  /** Returns an editable area's text, without its placeholder and widgets. @param {Node} node @returns {string} */
-  function rendering(node) {
+  /** Returns the text that is drawn below a node. @param {Node} node @param {string} [without] a placeholder or widgets @returns {string} */
+  function rendering(node, without = '[contenteditable=false], [aria-hidden=true]') {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    if (node.matches('[contenteditable=false], [aria-hidden=true], script, style, textarea')) return '';
-    const text = [...below(node)].map(rendering).join('');
+    if (node.matches(`${without}, script, style, textarea`)) return '';
+    const text = [...below(node)].map(child => rendering(child, without)).join('');
     return node.matches('div, p, li, pre, tr, h1, h2, h3, h4, h5, h6, br') && !text.endsWith('\n') ? text + '\n' : text;
   }
 
@@ -47,8 +48,8 @@ function field(step, id, first, second) { // eslint-disable-line no-unused-vars
   /** @param {Entry} entry @returns {Content} */
   function text({ field: element, shown, code }) {
     if (element instanceof HTMLSelectElement) return { before: element.selectedOptions[0]?.label ?? '', fidelity: 'chosen' };
-    if (code) return { before: rendering(shown).replace(/\n$/, '').slice(-mostRead), fidelity: 'partial' };
-    if (shown !== element) return { before: rendering(shown).trim(), fidelity: 'partial' };
+    if (code) return { before: rendering(shown, shown === element ? undefined : 'canvas').trim().slice(-mostRead), fidelity: 'partial' };
+    if (shown !== element) return { before: rendering(shown, '[aria-hidden=true], button').trim(), fidelity: 'partial' };
     const selection = element === focused() ? String(getSelection()) : '';
     if (element.isContentEditable) return around(rendering(element).replace(/\n$/, '').slice(-mostRead), selection, 'rendered');
     const { value, selectionStart: start, selectionEnd: end } = element;
@@ -95,8 +96,8 @@ function field(step, id, first, second) { // eslint-disable-line no-unused-vars
       return isOutOfSight(element) || element.localName !== 'textarea' || !element.offsetHeight ? behind(element) : [isDotted(element) ? 'unknown' : 'lines', element];
     }
     // A date may be made of parts, each of which passes the keyboard on.
-    const parts = element.matches('[role=spinbutton]') && element.closest('[role=group]');
-    if (parts instanceof HTMLElement) return ['line', parts];
+    const parts = element.closest('[role=group]');
+    if (parts instanceof HTMLElement && (element.matches('[role=spinbutton]') || element.querySelector('[role=spinbutton]'))) return ['line', parts];
     if (element.isContentEditable) {
       if (isOutOfSight(element)) return ['unknown'];
       return [isMonospaced(element) && getComputedStyle(element).whiteSpace !== 'normal' ? 'code' : 'lines', element];
@@ -117,7 +118,8 @@ function field(step, id, first, second) { // eslint-disable-line no-unused-vars
     if (!entry) known.push(entry = { id: (known.at(-1)?.id ?? 0) + 1, field: element, shown, code: kind === 'code' });
     if (known.length > 200) known.shift();
     const input = inParts.test(element.type ?? '') ? element.type : undefined;
-    return { kind, autocomplete, id: entry.id, content: content(entry), input, limit: Math.max(element.maxLength ?? 0, 0), box: isBox(element) };
+    const limit = Math.max(element.maxLength ?? 0, 0), readOnly = element.matches('[readonly], [aria-readonly=true]');
+    return { kind, autocomplete, id: entry.id, content: content(entry), input, limit, box: isBox(element), readOnly };
   }
 
   if (step === 'describe') return describe();
@@ -133,6 +135,8 @@ function field(step, id, first, second) { // eslint-disable-line no-unused-vars
   // An editor takes what is pasted as it is. This event leaves the clipboard alone.
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', String(first));
+  // A list of no addresses keeps an editor from asking the person for leave to search the clipboard for files.
+  if (entry.shown !== entry.field) clipboardData.setData('text/uri-list', '#');
   const paste = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
   if (!entry.code || entry.field.dispatchEvent(paste)) document.execCommand('insertText', false, String(first));
   return true;

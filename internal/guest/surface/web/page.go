@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
@@ -26,7 +27,9 @@ type page struct {
 	top    *browser.Frame
 	window image.Rectangle
 	view   image.Rectangle // where its viewport is on the screen
-	zoom   float64
+	zoom   float64         // pixels of the screen to one of CSS
+	// pinch is the part of that zoom which the layout knows nothing of, as where DevTools emulates a phone.
+	pinch float64
 }
 
 // openPage measures the page of a tab, in a window with those bounds.
@@ -40,25 +43,35 @@ func openPage(ctx context.Context, tab *browser.Tab, window image.Rectangle) (*p
 }
 
 // measure places the viewport. It fills the window below the toolbars, inside any border, unless a panel is
-// docked at the right or the bottom.
+// docked at the right or the bottom. One that DevTools emulates has a size of its own, and starts in the corner.
 func (p *page) measure(ctx context.Context) error {
 	const widestBorder, tallestBars, usualBars = 12, 200, 87
 	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, surface.ErrPageHung)
 	defer cancel()
-	var m [3]float64
-	if err := p.top.Evaluate(ctx, "[innerWidth, innerHeight, devicePixelRatio]", &m); err != nil {
+	var m struct{ Width, Height, Ratio, Pinch, Outer float64 }
+	const ask = "({width: innerWidth, height: innerHeight, ratio: devicePixelRatio, pinch: visualViewport.scale, outer: outerHeight})"
+	if err := p.top.Evaluate(ctx, ask, &m); err != nil {
 		return err
 	}
-	size := p.scale(m[0], m[1], m[2])
+	var metrics struct{ CSSVisualViewport struct{ Zoom float64 } }
+	if m.Ratio != 1 { // by the browser's zoom, or by emulation alone
+		if err := p.top.Call(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
+			return err
+		}
+	}
+	zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1)
+	p.zoom, p.pinch = zoom*m.Pinch, m.Pinch
+	size := p.scale(m.Width, m.Height, p.zoom)
 	border := max(0, p.window.Dx()-size.X) / 2
 	if border > widestBorder {
 		border = 0
 	}
-	bars := max(0, p.window.Dy()-size.Y-border)
-	if bars > tallestBars {
+	bars := p.window.Dy() - size.Y - border
+	emulated := math.Abs(zoom-m.Ratio) > 0.01 || size.X < p.window.Dx()-2*widestBorder && int(m.Outer) == size.Y
+	if emulated || bars < 0 || bars > tallestBars {
 		bars = usualBars
 	}
-	p.zoom, p.view = m[2], image.Rectangle{Max: size}.Add(p.window.Min).Add(image.Pt(border, bars))
+	p.view = image.Rectangle{Max: size}.Add(p.window.Min).Add(image.Pt(border, bars)).Intersect(p.window)
 	return nil
 }
 

@@ -19,7 +19,9 @@ func (n *node) isPrivate() bool {
 }
 
 func (n *node) isPassword() bool {
-	return n.dotted || n.tag == "input" && (strings.EqualFold(n.get("type"), "password") || strings.Contains(n.get("autocomplete"), "password"))
+	// A drop-down claims to be for a password only to keep the browser's own suggestions away.
+	named := strings.Contains(n.get("autocomplete"), "password") && n.get("role") != "combobox"
+	return n.dotted || n.tag == "input" && (named || strings.EqualFold(n.get("type"), "password"))
 }
 
 // secretsIn returns what the page's private fields hold.

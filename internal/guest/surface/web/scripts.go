@@ -39,6 +39,7 @@ var (
 	aimScript     = link("aim", "aim.js")
 	catchUpScript = link("catchUp", "catchup.js")
 	fieldScript   = link("field", "field.js")
+	pdfScript     = link("showsPDF", "pdf.js")
 	stateScript   = link("state", "state.js")
 
 	// Watcher is the script that every document must run first.

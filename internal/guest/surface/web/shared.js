@@ -84,5 +84,7 @@ function labelOf(element) {
   return tidy(element.getAttribute('aria-label') ?? texts.map(text => text.data).join(' '));
 }
 
+function openMenus() { return [...document.querySelectorAll('[role=menu]')].filter(menu => menu.checkVisibility()).length; }
+
 /** Waits for the next frame. The timer is for a page that draws none, such as one still blocked on its style sheets. */
 function nextFrame() { return new Promise(done => { requestAnimationFrame(done); setTimeout(done, 250); }); }

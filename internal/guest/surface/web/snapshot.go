@@ -160,9 +160,9 @@ func (b *builder) document(ctx context.Context, s *snapshot, index int, origin i
 	if index >= len(s.Documents) || len(s.Documents[index].Nodes.ParentIndex) == 0 {
 		return &node{in: s, parent: parent}
 	}
-	d, nodes := &s.Documents[index], s.nodes(index, origin)
+	d, nodes := &s.Documents[index], s.nodes(index, origin, b.page.pinch)
 	nodes[0].parent, nodes[0].clip = parent, clip
-	nodes[0].corner = origin.Sub(image.Pt(int(d.ScrollOffsetX), int(d.ScrollOffsetY)))
+	nodes[0].corner = origin.Sub(b.page.scale(d.ScrollOffsetX, d.ScrollOffsetY, b.page.pinch))
 	// inner is where each node's children can show, and positioned where its absolutely placed ones can.
 	inner, positioned := make([]image.Rectangle, len(nodes)), make([]image.Rectangle, len(nodes))
 	inner[0], positioned[0] = clip, clip
@@ -218,7 +218,7 @@ func boxModel(ctx context.Context, f *browser.Frame, id int) (boxes, error) {
 }
 
 // nodes turns one document's columns into nodes that are not yet linked.
-func (s *snapshot) nodes(index int, origin image.Point) []node {
+func (s *snapshot) nodes(index int, origin image.Point, pinch float64) []node {
 	d := &s.Documents[index]
 	nodes := make([]node, len(d.Nodes.ParentIndex))
 	for i := range nodes {
@@ -243,7 +243,7 @@ func (s *snapshot) nodes(index int, origin image.Point) []node {
 	}
 	place := func(r [4]float64) image.Rectangle {
 		x, y := r[0]-d.ScrollOffsetX, r[1]-d.ScrollOffsetY
-		return image.Rect(int(x), int(y), int(x+r[2]), int(y+r[3])).Add(origin)
+		return image.Rect(int(x*pinch), int(y*pinch), int((x+r[2])*pinch), int((y+r[3])*pinch)).Add(origin)
 	}
 	for at, i := range d.Layout.NodeIndex {
 		n, styles := &nodes[i], d.Layout.Styles[at]

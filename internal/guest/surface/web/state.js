@@ -35,15 +35,15 @@ function state(value) { // eslint-disable-line no-unused-vars
   }
 
   // A click may also hand the keyboard to a field elsewhere, such as one in a pop-up.
-  const keyboard = focused(), earlier = /** @type {{aimed?: Aimed}} */ (globalThis).aimed?.focused;
+  const keyboard = focused(), { aimed } = /** @type {{aimed?: Aimed}} */ (globalThis);
   const usable = [...select?.options ?? []].filter(option => !option.matches(':disabled') && getComputedStyle(option).display !== 'none');
   const ticked = input && /checkbox|radio/.test(input.type) ? input.indeterminate ? 'mixed' : String(input.checked) : null;
   return {
     hidden: !shown.checkVisibility({ visibilityProperty: true }),
     checked: ticked ?? element.getAttribute('aria-checked'),
     selected: element instanceof HTMLOptionElement ? String(element.selected) : element.getAttribute('aria-selected'),
-    expanded: element.matches('select:open, [aria-expanded=true]'),
-    focused: keyboard === element || isWithin(keyboard, shown) || keyboard !== earlier,
+    expanded: element.matches('select:open, [aria-expanded=true]') || (element.matches('[role^=menuitem]') && openMenus() > (aimed?.menus ?? Infinity)),
+    focused: keyboard === element || isWithin(keyboard, shown) || keyboard !== aimed?.focused,
     value: read(),
     options: select && !select.multiple && select.size <= 1 ? usable.map(option => option.label) : null,
   };
