@@ -117,7 +117,7 @@ func TestAClickLandsOnItsElementAndIsChecked(t *testing.T) {
 	b.scene("points")
 	tray, _, _ := b.last(`button "Tray"`)
 	wall, _, _ := b.last(`button "Wall"`)
-	b.plain(b.on("click", `checkbox "☐ I have read the very long rules of the house and keep to them"`), b.on("click", `button "Ring"`),
+	b.plain(b.on("click", `checkbox "I have read the very long rules of the house and keep to them"`), b.on("click", `button "Ring"`),
 		b.on("click", `treeitem "Trunk"`), b.on("click", `button "Under"`), b.on("drag", `button "Card"`, "to_ref", tray))
 	b.want("document.title + location.hash", "agreed ring Trunk under dropped")
 	b.quick(b.on("click", `checkbox "☐ Stuck"`), b.on("select", `combobox "Fixed"`, "text", "Two"), b.on("drag", `button "Card"`, "to_ref", wall)).
@@ -150,7 +150,7 @@ actions[3]: The address is now `+harness.Page("effects.html?events=2")+`
 actions[4]: The dialog "Rename" opened.
 actions[6]: A JavaScript confirm dialog opened: "Sure?".
 actions[8]: It opened a new tab or pop-up window, at `+harness.Page("green.html")+`; key ctrl+w closes it.
-actions[9]: The tab "green" closed.`)
+actions[9]: The tab "done" closed.`)
 	b.quick(press(`link "Report"`), key("escape")).Contains("actions[0]: Downloaded /home/computer/Downloads/report", "(8 bytes)")
 	for link, line := range map[string]string{
 		"Onward": "The address is now " + harness.Page("green.html"), "Missing": "answered with HTTP error 404.", "Refused": "failed to load (net::ERR_",
@@ -158,6 +158,8 @@ actions[9]: The tab "green" closed.`)
 		b.scene("events")
 		b.quick(press(`link "`+link+`"`)).Contains("actions[0]: ", line)
 	}
+	b.MustCall("open_path", args{"path": "http://127.0.0.1:9/"}).Contains("failed to load (ERR_")
+	lacks(t, b.Open("green.html?a b").Text(), "address")
 	b.Open("missing").Contains("HTTP error 404")
 	b.Open("redirect?to=green.html").Contains("The address is now " + harness.Page("green.html"))
 	b.scene("events")
@@ -171,7 +173,7 @@ func TestOnlyWhatAPersonCouldSeeIsRead(t *testing.T) {
 	lacks(t, b.open("effects.html?unseen").Contains(`button "Close ×"`).Text(), `text "unseen`)
 	text := b.read(args{"what": "text"}).Contains("on black", "on a picture", "in colours", "shown above", "in a pane", "far down").Text()
 	lacks(t, strings.SplitN(text, "\n", 2)[1], "unseen", "Changes kept")
-	b.read(args{"find": "unseen "}).Contains("Nothing matches")
+	b.read(args{"find": "unseen 1"}).Contains("Nothing matches")
 	kept := args{"kind": "wait_for", "text": "Changes kept", "ms": 0}
 	b.MustFail("computer_act", actions(kept), "did not appear")
 	b.plain(args{"kind": "wait_for", "text": "Changes kept", "gone": true, "ms": 0})
@@ -214,7 +216,7 @@ func TestUnreadFramesAreNotTakenForEmptyOnes(t *testing.T) {
 func TestABrowserThatDoesNotAnswerIsNotAnEmptyOne(t *testing.T) {
 	b := newBlind(t)
 	b.scene("stack")
-	const browser = `$(pgrep -of -- "chromium --user-data-di[r].*/screen-${DISPLAY#:}/")`
+	const browser = `$(pgrep -of -- "chromium --user-data-di[r].*/screen-${DISPLAY#:} ")`
 	b.Shell("kill -STOP " + browser)
 	defer b.Shell("kill -CONT " + browser)
 	b.MustFail("computer_read", nil, "the page is busy")
@@ -229,8 +231,7 @@ func TestNativeActionsAreCheckedToo(t *testing.T) {
 
 	b.do(args{"kind": "focus", "application": "editor"})
 	b.plain(b.on("type", `textbox ""`, "text", "one\n\ttwo"))
-	b.quick(key("ctrl+i"), waitFor("Line")).Contains(`actions[0]: The window "Go To" opened.`)
-	b.read(nil)
+	b.quick(key("alt+s"), key("g"), waitFor("Line number")).Contains(`actions[1]: The window "Go To" opened.`)
 	b.quick(args{"kind": "type", "text": "x2", "clear": true}, key("escape")).Contains(`actions[0]: The field holds "2".`, `actions[1]: The window "Go To" closed.`)
 
 	b.Shell("NO_AT_BRIDGE=1 mousepad --disable-server /etc/hostname &")

@@ -165,6 +165,7 @@ func (b *batch) launch(ctx context.Context, app apps.App, target apps.Target) er
 // browse shows an address in a new tab, in front.
 func (b *batch) browse(ctx context.Context, url string) error {
 	browser := b.actor.Browser
+	b.effect().asked = url
 	if err := browser.Open(ctx, url); err != nil {
 		return cmp.Or(context.Cause(ctx), err) // if the call was cut short, the browser is not at fault
 	}

@@ -34,6 +34,7 @@ type Effect struct {
 	Answered bool
 
 	began time.Time // zero if it sends no input
+	asked string    // the address that it opens
 	opens bool      // a new window or tab is what it says
 }
 

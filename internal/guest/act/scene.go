@@ -2,6 +2,8 @@ package act
 
 import (
 	"context"
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -67,12 +69,15 @@ func (b *batch) hear(now *look.Situation) {
 			last.add(e)
 		}
 	}
-	if e, ok := b.scene.pageEvent(now.Front, last.opens); ok {
+	if e, ok := b.scene.pageEvent(now.Front, last.asked); ok {
 		last.add(e)
 	}
 	b.hearPrompt(now.Front.Prompt)
 
-	b.scene.front, b.scene.windows, b.scene.pages[now.Front.Tab] = now.Front, windows, now.Front
+	b.scene.front, b.scene.windows = now.Front, windows
+	if now.Front.Load.Next == "" { // or else the address may be either document's
+		b.scene.pages[now.Front.Tab] = now.Front
+	}
 	if now.Front.Tabs != nil {
 		b.scene.tabs = now.Front.Tabs
 	}
@@ -147,21 +152,35 @@ func lacking[T any, K comparable](all, others []T, key func(T) K) []T {
 	})
 }
 
-// pageEvent tells of a new address or a failed load in the tab in front. Asked is whether the action gave the address.
-func (s *scene) pageEvent(now surface.About, asked bool) (surface.Event, bool) {
+// pageEvent tells of a new address or a failed load in the tab in front. Asked is the address that the action gave, if any.
+func (s *scene) pageEvent(now surface.About, asked string) (surface.Event, bool) {
 	const firstErrorStatus = 400
 	before, seen := s.pages[now.Tab]
 	wasOpen := slices.ContainsFunc(s.tabs, func(t surface.Tab) bool { return t.Key == now.Tab })
-	loaded := seen && now.Load.Serial != before.Load.Serial || !seen && !wasOpen && (s.tabs != nil || asked)
+	arrived := now.Load.Serial != before.Load.Serial || now.Load.Status != before.Load.Status || now.Load.Error != before.Load.Error
+	loaded := seen && arrived || !seen && !wasOpen && (s.tabs != nil || asked != "")
 	moved := seen && strings.TrimSuffix(now.Address, "#") != strings.TrimSuffix(before.Address, "#")
+	if asked != "" {
+		moved = (moved || loaded) && now.Load.Serial > 0 && !samePage(asked, now.Address)
+	}
 	switch {
-	case now.Tab == "":
+	case now.Tab == "" || now.Load.Next != "":
 	case loaded && now.Load.Status >= firstErrorStatus:
 		return surface.Event{Kind: surface.StatusFailed, Name: now.Address, Count: int64(now.Load.Status)}, true
 	case loaded && now.Load.Error != "":
 		return surface.Event{Kind: surface.LoadFailed, Name: now.Address, Text: now.Load.Error}, true
-	case asked && loaded && now.Load.Redirected, !asked && moved && now.Load.Next == "":
+	case moved:
 		return surface.Event{Kind: surface.Navigated, Name: now.Address}, true
 	}
 	return surface.Event{}, false
+}
+
+// samePage passes over what the browser itself makes of an address.
+func samePage(asked, shown string) bool {
+	a, errA := url.Parse(asked)
+	b, errB := url.Parse(shown)
+	if errA != nil || errB != nil {
+		return asked == shown
+	}
+	return strings.EqualFold(a.Hostname(), b.Hostname()) && path.Clean("/"+a.Path) == path.Clean("/"+b.Path) && a.Query().Encode() == b.Query().Encode()
 }

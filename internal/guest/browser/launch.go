@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/guest/system/home"
 	"computer-mcp/internal/guest/system/proc"
 )
 
@@ -102,7 +104,7 @@ func flags(c Config, port int) []string {
 // launch starts a browser with no window.
 func launch(ctx context.Context, c Config, network *network, news *news) (*Browser, error) {
 	if err := prepareProfile(c); err != nil {
-		return nil, fmt.Errorf("the browser's profile cannot be prepared (%w); check for a full disk with `df -h ~ /tmp`", err)
+		return nil, cmp.Or(home.Locked(), fmt.Errorf("the browser's profile cannot be prepared (%w); check for a full disk with `df -h ~ /tmp`", err))
 	}
 	port, err := freePort(usualPort(c.Screen))
 	if err != nil {

@@ -15,14 +15,13 @@ type loads struct {
 type navigation struct {
 	request, address, failure string
 	status                    int
-	redirected                bool
 	asked                     time.Time
 }
 
 func (l *loads) handle(method string, e networkEvent, frameID string) {
 	switch {
 	case method == "Network.requestWillBeSent" && e.Type == "Document" && e.FrameID == frameID:
-		l.next = navigation{request: e.RequestID, address: e.Request.URL, redirected: e.RequestID == l.next.request, asked: time.Now()}
+		l.next = navigation{request: e.RequestID, address: e.Request.URL, asked: time.Now()}
 	case method == "Page.frameNavigated" && e.Frame.ID == frameID:
 		l.shown = navigation{}
 		// A document's request has the id of its loader. One from the back-forward cache has no request.
@@ -45,9 +44,19 @@ func (l *loads) handle(method string, e networkEvent, frameID string) {
 	}
 }
 
+// NoteArrival takes the page's own account of how its document came. A new tab's first request has gone out
+// before DevTools can follow it.
+func (f *Frame) NoteArrival(status int, failure string) {
+	b := f.Tab.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if shown := &f.target.loads.shown; f.target.documents == f.document && shown.request == "" {
+		shown.status, shown.failure = status, failure
+	}
+}
+
 func (l *loads) load() surface.Load {
 	return surface.Load{
-		Serial: l.count, Status: l.shown.status, Error: l.shown.failure, Redirected: l.shown.redirected,
-		Next: l.next.address, Asked: l.next.asked,
+		Serial: l.count, Status: l.shown.status, Error: l.shown.failure, Next: l.next.address, Asked: l.next.asked,
 	}
 }

@@ -52,10 +52,9 @@ type About struct {
 
 // Load is how a document arrived.
 type Load struct {
-	Serial     int    // rises with each document of a tab
-	Status     int    // by HTTP, if it came that way
-	Error      string // why it could not be fetched
-	Redirected bool
+	Serial int    // rises with each document of a tab
+	Status int    // by HTTP, if it came that way
+	Error  string // why it could not be fetched
 	// Next is the address of a document that is on its way to replace it, and Asked when that was requested.
 	Next  string
 	Asked time.Time

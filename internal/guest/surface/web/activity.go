@@ -26,6 +26,8 @@ var (
 
 type catchUpAnswer struct {
 	Beyond, PDF bool
+	Status      int
+	Failure     string
 	Reports     []struct {
 		Activity string
 		Notices  []struct {
@@ -56,9 +58,13 @@ func (s *tabSurface) awaitFrame(ctx context.Context, since time.Time) surface.Ac
 	if err == nil {
 		err = realmOf(top).run(ctx, catchUpScript, &answer, age())
 	}
-	if err != nil && !errors.Is(err, browser.ErrBlocked) && !errors.Is(err, cdp.ErrClosed) {
+	if errors.Is(err, browser.ErrBlocked) || errors.Is(err, cdp.ErrClosed) {
+		return surface.Resting
+	}
+	if err != nil {
 		return surface.Shifting
 	}
+	top.NoteArrival(answer.Status, answer.Failure)
 	activity := s.hear(&answer)
 	if answer.PDF {
 		if shown, _ := askFrames[bool](ctx, top, pdfScript); shown == nil || !*shown {

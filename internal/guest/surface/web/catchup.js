@@ -3,7 +3,7 @@
  * off at once. It then reports on this document and the frames in it that it can reach. A frame answers only if it
  * has the keyboard.
  * @param {number} age how many ms ago the batch began
- * @returns {Promise<{reports: Report[], beyond: boolean, pdf: boolean} | null>} beyond is whether the keyboard is in a frame
+ * @returns {Promise<{reports: Report[], beyond: boolean, pdf: boolean, status: number, failure: string} | null>} beyond is whether the keyboard is in a frame
  *   that it cannot reach, and pdf whether a document is a PDF that has only just arrived
  */
 async function catchUp(age) { // eslint-disable-line no-unused-vars
@@ -28,5 +28,7 @@ async function catchUp(age) { // eslint-disable-line no-unused-vars
       if (frame.contentDocument?.defaultView && frame.checkVisibility()) views.push(frame.contentDocument.defaultView);
     }
   }
-  return { reports: await Promise.all(reports), beyond: beyond(document), pdf };
+  const status = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0]?.responseStatus ?? 0;
+  const failure = location.protocol === 'chrome-error:' ? tidy(document.querySelector('.error-code')?.textContent ?? '') || 'no page' : '';
+  return { reports: await Promise.all(reports), beyond: beyond(document), pdf, status, failure };
 }

@@ -89,6 +89,10 @@ func (s sight) inside(n *node) sight {
 	root := n.tag == "html" || n.tag == "body"
 	switch shown := s.reach.Intersect(n.box); {
 	case root:
+		const scrollBar = 20
+		if n.tag == "html" && s.viewport.Max.X-n.box.Max.X <= scrollBar {
+			s.viewport.Max.X = min(s.viewport.Max.X, n.box.Max.X)
+		}
 		// A page that is kept from scrolling behind a dialog is still there to read.
 		if scrolls(down) || n.get("dir") == "rtl" {
 			s.reach.Min = image.Pt(-far, -far)
