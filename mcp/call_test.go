@@ -93,7 +93,7 @@ func TestEveryCallHasADeadline(t *testing.T) {
 		{"shell", object{"command": "x"}, "135 s"},
 		{"shell", object{"command": "x", "timeout": 1}, "16 s"},
 		{"shell", object{"command": "x", "timeout": 99999}, "615 s"},
-		{"computer_act", object{"actions": slowBatch}, "75 s"},
+		{"computer_act", object{"actions": slowBatch}, "79 s"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			f := newFake()

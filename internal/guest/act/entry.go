@@ -137,7 +137,7 @@ var (
 	blankRun = regexp.MustCompile(`(?:^|[^\pL_])(__+|[#•·]{2,})(?:$|[^\pL_])`)
 	// In a value with no letters, one underscore or two spaces are enough.
 	loneBlank = regexp.MustCompile(`(_|  +\W)`)
-	template  = regexp.MustCompile(`(?i)^[\d\W]*?\b(dd|mm|yy|yyyy|hh)\b(?:[\d\W]|\b(?:dd|mm|yy|yyyy|hh|ss)\b)*$`)
+	template  = regexp.MustCompile(`(?i)^(?:[\d\W]*?[./:-] ?)??\b(dd|mm|yy|yyyy|hh)\b(?:[\d\W]|\b(?:dd|mm|yy|yyyy|hh|ss)\b)*$`)
 )
 
 // firstBlank returns the place of the first blank of a field that shows its mask, or -1.

@@ -130,14 +130,14 @@ func TestTheOutcomeHoldsWhatWasAskedFor(t *testing.T) {
 		return outcome
 	}
 	run(t, "nothing", func(r *rig) {
-		if o := act(r, ""); o.Observation != nil || o.Changes != nil || len(o.Situation.Events) != 1 {
+		if o := act(r, ""); o.Observation != nil || o.Changes != nil || len(o.Earlier) != 1 {
 			r.Errorf("got %+v", o)
 		}
 	})
 	run(t, "both, with each event once", func(r *rig) {
 		r.display.OnInput = func(string) { r.list(surfacetest.Element(surface.Button, "New", 1, 1)) }
 		o := act(r, `,"observe":true,"elements":true`)
-		if o.Restless || o.Observation.Shot.Image == nil || !o.Changes.Appeared["e1"] || len(o.Changes.Situation.Events)+len(o.Observation.Situation.Events) != 1 {
+		if o.Restless || o.Observation.Shot.Image == nil || !o.Changes.Appeared["e1"] || len(o.Earlier)+len(o.Changes.Situation.Events)+len(o.Observation.Situation.Events) != 1 {
 			r.Errorf("got %+v", o)
 		}
 	})

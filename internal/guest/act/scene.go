@@ -161,7 +161,7 @@ func (s *scene) pageEvent(now surface.About, asked string) (surface.Event, bool)
 	loaded := seen && arrived || !seen && !wasOpen && (s.tabs != nil || asked != "")
 	moved := seen && strings.TrimSuffix(now.Address, "#") != strings.TrimSuffix(before.Address, "#")
 	if asked != "" {
-		moved = (moved || loaded) && now.Load.Serial > 0 && !samePage(asked, now.Address)
+		moved = (moved || loaded) && now.Address != "about:blank" && !samePage(asked, now.Address)
 	}
 	switch {
 	case now.Tab == "" || now.Load.Next != "":

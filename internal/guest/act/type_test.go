@@ -92,7 +92,7 @@ func TestTypedTextIsToldApartByWhereItWent(t *testing.T) {
 		want(r, `{"kind":"type","text":"su\nsecret\n"}`, Entry{"su\n", Shown}, Entry{"secret\n", Unshown})
 	})
 	run(t, "a field that is slow to say", func(r *rig) {
-		r.front.Set(func(s *state) { s.Field.Kind, s.BusyUntil = surface.OneLineField, time.Now().Add(time.Second) })
+		r.front.Set(func(s *state) { s.Field.Kind, s.BusyUntil = surface.OneLineField, time.Now().Add(time.Minute) })
 		want(r, `{"kind":"type","text":"a"}`, Entry{"a", Unshown})
 	})
 	run(t, "a card field that is slow to say, in a batch that is cut short", func(r *rig) {

@@ -121,6 +121,8 @@ func (w *typist) fill(ctx context.Context) error {
 		return nil
 	case w.looks > maxLooks:
 		w.field, w.unread = surface.Field{}, ErrTooManyFields
+	case w.blind > maxBlindLooks && w.field.Kind != surface.TerminalField:
+		w.field = surface.Field{} // the rest may go anywhere
 	case w.field.Kind == surface.NoField:
 		return w.fillNoField(ctx, count)
 	case w.field.Editor != nil:

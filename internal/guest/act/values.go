@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -99,6 +100,9 @@ const maxSliderSteps = 2000
 
 func setSlider(slider surface.Known, text string) (func(context.Context, *batch) error, error) {
 	r := slider.Range
+	if r.Most <= r.Least {
+		return nil, errors.New("cannot be typed into; drag it, or click it and use the arrow keys")
+	}
 	value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	inRange := value >= r.Least && value <= r.Most // which NaN is not
 	if err != nil || !inRange {

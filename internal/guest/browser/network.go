@@ -2,6 +2,7 @@ package browser
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -25,7 +26,7 @@ type network struct {
 type flight struct {
 	session, frame, loader string
 	shape                  string // of a script's request
-	polled                 bool
+	polled, fetches        bool
 	started                time.Time
 	heard                  time.Time // the last piece of the response; zero before the first
 }
@@ -71,7 +72,7 @@ func (n *network) request(e networkEvent, session string, now time.Time) {
 	if !awaited(e) {
 		return
 	}
-	f := &flight{session: session, frame: e.FrameID, loader: e.LoaderID, started: now}
+	f := &flight{session: session, frame: e.FrameID, loader: e.LoaderID, fetches: e.Request.Method == http.MethodGet, started: now}
 	if e.Type == "XHR" || e.Type == "Fetch" {
 		f.shape, f.polled = shape(e), n.polls.note(e, now, n.lastInput())
 	}
@@ -113,6 +114,17 @@ func (n *network) hear(e networkEvent, now time.Time) {
 		n.land(e.RequestID, now)
 	} else if f := n.flights[e.RequestID]; f != nil {
 		f.heard = now
+		n.noteAnswer(f, now)
+	}
+}
+
+// noteAnswer takes a piece or the end of a response, either of which may renew a long poll. Slow requests
+// that the last input caused may be a row of saves instead, unless they only fetch.
+func (n *network) noteAnswer(f *flight, now time.Time) {
+	input := n.lastInput()
+	uncaused := f.polled || input.IsZero() || f.started.Before(input)
+	if f.shape != "" && (uncaused || f.fetches) && now.Sub(f.started) >= heldFor {
+		n.polls.noteHeld(f.shape, now)
 	}
 }
 
@@ -122,11 +134,7 @@ func (n *network) land(id string, now time.Time) {
 		return
 	}
 	delete(n.flights, id)
-	input := n.lastInput()
-	uncaused := f.polled || input.IsZero() || f.started.Before(input)
-	if f.shape != "" && uncaused && now.Sub(f.started) >= heldFor {
-		n.polls.noteHeld(f.shape, now)
-	}
+	n.noteAnswer(f, now)
 	for _, l := range n.watchers {
 		l.all.land(f, now)
 		l.sinceInput.land(f, now)

@@ -24,7 +24,7 @@ const (
 // polls tells the requests that a page makes anyway from those that input causes. The zero value is ready for use.
 type polls struct {
 	known map[string]poll      // by method and address
-	held  map[string]time.Time // when a request of that shape ended that no input had caused
+	held  map[string]time.Time // by shape, when one that may be a long poll was answered
 }
 
 type poll struct {
@@ -76,7 +76,7 @@ func (ps *polls) note(e networkEvent, now, input time.Time) bool {
 	return renewed || p.explains(body)
 }
 
-// noteHeld takes the end of a request that was open for long, and that the last input did not cause.
+// noteHeld takes the answer to a request that may be a long poll.
 func (ps *polls) noteHeld(shape string, now time.Time) {
 	if ps.held == nil {
 		ps.held = map[string]time.Time{}

@@ -127,6 +127,7 @@ func TestAnOutcome(t *testing.T) {
 		},
 	})
 	equal(t, told(r.Reopened(), nil), `Ran 1 actions.
+actions[0]: No new window came from ls; a command-line program belongs in shell.
 --
 Page "Shop" https://shop.example/
 + e1 link "New" (1,2)
@@ -135,7 +136,7 @@ Page "Shop" https://shop.example/
 + text "Saved"
 - e4 button "" in "Old"
 --
-Screen 2. No new window came from ls; a command-line program belongs in shell. The screen had died and was reopened empty; its windows are gone.
+Screen 2. The screen had died and was reopened empty; its windows are gone.
 {"frameId":7,"capturedAt":"1970-01-01T00:00:00.005Z","width":1280,"height":800,"cursor":{"x":3,"y":4},"activeWindow":"Shop - Chromium"}`)
 	if failed, err := ForAgent(r, errors.New("x")); failed.Image != nil || err == nil {
 		t.Errorf("an error came with %+v", failed)

@@ -120,3 +120,12 @@ func TestTheViewerKeyIsNeverRecordedNorAnyImageAfterIt(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAFieldHoldsIsRecordedOnlyIfTheScreenShowsIt(t *testing.T) {
+	result := Acted(act.Outcome{Effects: []act.Effect{
+		{Notes: []act.Note{{Kind: act.Holds, Value: "ANN", Exposure: act.Shown}}}, {}, {Notes: []act.Note{{Kind: act.Holds, Value: "49 29", Exposure: act.Private}}},
+	}})
+	const lines = "\nactions[0]: The field holds \"ANN\".\nactions[2]: The field holds %q."
+	equal(t, told(result, nil), "Ran 3 actions."+fmt.Sprintf(lines, "49 29"))
+	equal(t, NewRedactor(viewerKey).Record("computer_act", api.Act{}, result, errors.New("stopped")).Result, "stopped"+fmt.Sprintf(lines, "[5 characters]"))
+}

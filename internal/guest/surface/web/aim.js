@@ -21,7 +21,7 @@ async function aim(step, print, onScreen = Infinity) { // eslint-disable-line no
   const bottom = Math.min(innerHeight, onScreen);
   const world = /** @type {{aimed?: Aimed}} */ (globalThis), text = this instanceof Text ? this : undefined;
   const controls = `a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=radio], [role=switch],
-    [role=treeitem], [role=menuitem], [role=option], [role=tab], [role=slider]`;
+    [role=treeitem], [role=menuitem], [role=option], [role=tab], [role=slider], [role=treeitem] [role=group]`;
 
   if (step !== 'confirm') {
     const start = text?.parentElement ?? this;
