@@ -44,7 +44,7 @@ type action struct {
 var computerAct = tool[actInput]{
 	name:  "computer_act",
 	title: "Use the mouse and keyboard",
-	description: `Runs mouse and keyboard actions in order, waits up to 3 s for the screen to settle and pages to load, and returns a screenshot. Coordinates are pixels of the full screenshot. Wherever x, y go, a ref from computer_read can go instead, and is surer: it is scrolled to, and never hits something else. Batch only steps whose outcome you can predict, such as [{"kind":"click","x":400,"y":300},{"kind":"type","text":"hello\n"}]. If one action is invalid, none runs.
+	description: `Runs mouse and keyboard actions in order, waits up to 3 s for the screen to settle and pages to load, and returns a screenshot. Coordinates are pixels of the full screenshot. Wherever x, y go, a ref from computer_read can go instead, and is surer: it is scrolled to, and never hits something else. Batch only steps whose outcome you can predict, such as [{"kind":"click","x":400,"y":300},{"kind":"type","text":"hello\n"}]. If one action is invalid, none runs. Each waits for the one before and is checked; a line such as "actions[2]: …" tells what else happened.
 
 Kinds and their fields (? is optional):
 - click: x, y, button?, double?, count?, modifiers?
