@@ -91,6 +91,20 @@ func TestTypingIsReadBack(t *testing.T) {
 	b.want(`all("[value=my_name]")[0].value`, "my_name is!")
 }
 
+func TestInputThatGoesAstrayIsTold(t *testing.T) {
+	b := newBlind(t)
+	b.scene("astray")
+	in := func(name, text string) args { return b.on("type", `textbox "`+name+`"`, "text", text) }
+	b.MustFail("computer_act", actions(in("Second", "astray")), "did not take the keyboard")
+	b.quick(in("Wiped", "abc")).Contains(`holds "".`)
+	b.plain(in("Redrawn", "abc"), b.on("click", `button "Rest"`), args{"kind": "type", "text": "new", "clear": true}, b.on("click", `button "Photo"`),
+		b.on("select", `listbox "Size"`, "text", "Small"), b.on("select", `listbox "Size"`, "text", "Large"))
+	b.want("[first.value, keen.firstChild.value, search.value, document.title, size.value].join()", ",abc,new,Photo,Large")
+
+	b.scene("fields")
+	b.MustFail("computer_act", actions(in("Short", "abcdef"), args{"kind": "wait_for", "text": "Saved", "ms": 0}), "did not appear", `holds "abcd".`)
+}
+
 func TestARefMeansWhatTheAgentWasTold(t *testing.T) {
 	b := newBlind(t)
 	b.scene("reused")
@@ -101,6 +115,12 @@ func TestARefMeansWhatTheAgentWasTold(t *testing.T) {
 	b.plain(play, play, play)
 	b.MustFail("computer_act", actions(b.on("click", `button "Swap"`), b.on("click", `button "Archive"`)), "ran 1 of 2", `button "Erase for good"`)
 	b.want("document.title", "Pause")
+
+	b.scene("turned")
+	b.plain(b.on("click", `button "Turn"`))
+	for _, element := range []string{`button "Delete"`, `button "Archive"`, `textbox "Email"`, `link "Order 1001"`, `link "Cat"`} {
+		b.MustFail("computer_act", actions(b.on("click", element)), "is gone")
+	}
 
 	b.scene("restless")
 	harness.Eventually(t, "the page to get going", func() bool { return evaluate(b.Session, "window.ticks > 12") == "true" })

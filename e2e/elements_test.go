@@ -175,7 +175,6 @@ func TestRefsAreCheckedBeforeUse(t *testing.T) {
 
 	old := b.on("click", `button "Shadow open"`)
 	b.open("table.html").Contains(`tab "slid"`)
-	b.MustFail("computer_act", actions(old), "not in front")
 	b.do(b.on("click", `tab "slid"`), key("f5")).Contains(`Page "nested"`)
 	b.MustFail("computer_act", actions(old), "is gone")
 }

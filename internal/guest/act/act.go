@@ -77,6 +77,7 @@ func (a *Actor) perform(ctx context.Context, place files.Place, work func(contex
 		b.beginScene(ctx)
 		err := work(ctx, b)
 		if err != nil && ctx.Err() == nil && len(b.outcome.Effects) > 0 {
+			b.verify(ctx, false)
 			b.outcome.Situation = b.hearNow(ctx)
 		}
 		return err

@@ -119,6 +119,17 @@ func TestTypingIsReadBack(t *testing.T) {
 		}
 		time.Sleep(time.Second)
 	})
+	run(t, "boxes of which only the first is marked private", func(r *rig) {
+		digit := surface.Field{Kind: surface.OneLineField, Limit: 1, Box: true}
+		first := digit
+		first.Private = true
+		form(r, first, digit, digit)
+		want := []Entry{{"4", Private}, {"7", Private}, {"1", Private}}
+		if got := r.do(`{"kind":"type","text":"471"}`).Effects[0].Entered; !slices.Equal(got, want) {
+			r.Errorf("got %+v", got)
+		}
+		time.Sleep(time.Second)
+	})
 	run(t, "code", func(r *rig) {
 		form(r, surface.Field{Kind: surface.CodeField})
 		r.wantNotes(r.do(`{"kind":"type","text":"f(\n\tx)\n"}`), 0)

@@ -152,12 +152,15 @@ func firstBlank(c surface.Content) int {
 		patterns = []*regexp.Regexp{loneBlank, blankRun}
 	}
 	for _, pattern := range patterns {
-		if match := pattern.FindStringSubmatchIndex(text); match != nil {
+		// A mask fills from its start, so nothing has been entered after its first blank.
+		if match := pattern.FindStringSubmatchIndex(text); match != nil && (pattern == template || !strings.ContainsFunc(text[match[2]:], isEntered)) {
 			return utf8.RuneCountInString(text[:match[2]])
 		}
 	}
 	return -1
 }
+
+func isEntered(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 const closers = ")]}>\"'`"
 

@@ -49,9 +49,22 @@ func TestAMaskIsToldFromOtherUnderscores(t *testing.T) {
 	for text, want := range map[string]int{
 		"(___) ___-____": 1, "+1 (555) 12_": 11, "AB-___": 3, "••/••": 0, "dd.mm.yyyy": 0, "12/DD/YYYY": 3, "(   )    -    ": 1,
 		"": -1, "my_name": -1, "__init__": -1, "#12": -1, "* * *": -1, "10 mm bolts": -1, "a  b": -1, "12 mm": -1,
+		"2024_01": -1, "## Title": -1, "a __ b": -1,
 	} {
 		if got := firstBlank(surface.Content{Before: text}); got != want {
 			t.Errorf("%q: got %d, want %d", text, got, want)
+		}
+	}
+}
+
+func TestWhatADropDownShowsIsJudged(t *testing.T) {
+	options := []string{"Female", "Male", "Other"}
+	for change, want := range map[[2]string]bool{
+		{"Female", "Male"}: true, {"Male", "Male"}: true, {"Female", "M"}: true, {"Female", "Female, Male"}: true,
+		{"Female", "Female"}: false, {"", "Female"}: false, {"Female", "Other"}: false, {"Male", ""}: false,
+	} {
+		if got := showsChoice(options, "Male", change[0], change[1]); got != want {
+			t.Errorf("%q: got %v", change, got)
 		}
 	}
 }
@@ -70,16 +83,21 @@ func TestOnlyAnEditorsAdditionsAreMended(t *testing.T) {
 
 func TestATerminalsEchoIsNoOutput(t *testing.T) {
 	var e echoes
-	e.add(1, "sleep 5; echo ")
-	e.add(1, "DONE")
+	tab := surface.About{Tab: "terminal"}
+	e.add(tab, "sleep 5; echo ")
+	e.add(tab, "DONE")
 	done := surface.Query{Find: "done"}
-	if !e.shows(1, "$ sleep 5; echo DONE", done) {
+	if !e.shows(tab, "$ sleep 5; echo DONE", done) {
 		t.Error("a line that is not yet entered does not count")
 	}
-	e.enter(1)
+	e.enter(tab)
 	for text, want := range map[string]bool{"$ sleep 5; ec\nho DONE": false, "$ sleep 5; echo DONE\nDONE": true, "DONE": true} {
-		if e.shows(1, text, done) != want || !e.shows(2, text, done) {
+		if e.shows(tab, text, done) != want || !e.shows(surface.About{Tab: "other"}, text, done) {
 			t.Errorf("%q: want %v", text, want)
 		}
+	}
+	e.add(tab, "done\n")
+	if !e.shows(tab, "done", done) {
+		t.Error("output that equals an entered line does not count")
 	}
 }

@@ -62,7 +62,7 @@ func (b *batch) submit(ctx context.Context, afterTyping bool, press func() error
 	if err := press(); err != nil {
 		return err
 	}
-	b.actor.echoes.enter(front.Window.ID)
+	b.actor.echoes.enter(front)
 	if front.Enter.Closes > 0 {
 		wait.Until(ctx, front.Enter.Closes, func() bool { return b.display.Active().ID != front.Window.ID })
 	}

@@ -25,6 +25,7 @@ type menu struct {
 	list     surface.Known
 	foreign  []surface.Element // what was there before it opened, and so belongs to something else
 	opened   bool              // by this action
+	offered  *[]string         // the names of all the options that have been seen
 }
 
 func (m menu) everything(ctx context.Context) ([]surface.Element, error) {
@@ -63,6 +64,7 @@ func (m menu) await(ctx context.Context, text string, limit time.Duration) (chos
 		if options, err = m.options(ctx); err != nil {
 			return false
 		}
+		*m.offered = append(*m.offered, lacking(namesOf(options), *m.offered, strings.ToLower)...)
 		var i int
 		if i, err = pick(namesOf(options), text); err == nil {
 			chosen = options[i]
@@ -73,7 +75,7 @@ func (m menu) await(ctx context.Context, text string, limit time.Duration) (chos
 }
 
 func (b *batch) openMenu(ctx context.Context, list surface.Known) (m menu, err error) {
-	m = menu{surfaces: b.surfaces, list: list}
+	m = menu{surfaces: b.surfaces, list: list, offered: new([]string)}
 	if list.Role == surface.Listbox {
 		m.list, err = b.aimAt(ctx, list)
 		return m, err
@@ -215,6 +217,11 @@ func (b *batch) chooseByClick(ctx context.Context, list surface.Known, text stri
 	if err != nil {
 		return err
 	}
+	b.forget(list.Ref)
+	if len(b.checks) > 0 { // the choice replaces what was typed to find it
+		field, _ := b.focus(ctx)
+		b.forget(field.Key)
+	}
 	chosen, err := b.search(ctx, m, text)
 	if err != nil {
 		return err
@@ -230,19 +237,34 @@ func (b *batch) chooseByClick(ctx context.Context, list surface.Known, text stri
 			}
 			return &Note{Kind: Stayed}
 		})
+		b.checks[len(b.checks)-1].key = list.Ref // so that a later choice replaces it
 	case inDropDown && !chosen.At.In(b.actor.Screen.Area().Inset(scrollArrow)):
 		err = b.stepTo(ctx, m, chosen)
 	default:
 		err = b.clickOn(ctx, option)
 	}
 	if err == nil && list.Role == surface.Combobox {
-		// It may show a choice in other words than its option has.
-		named := surface.Query{Find: chosen.Name}
-		b.expectValue(list, func(now string) bool {
-			return named.Matches(now) || now != before.Value && !named.Matches(before.Value)
-		})
+		b.expectValue(list, func(now string) bool { return showsChoice(*m.offered, chosen.Name, before.Value, now) })
 	}
 	return err
+}
+
+// showsChoice judges what a drop-down shows. That may be other words than the option's, but not another option's.
+func showsChoice(options []string, choice, before, now string) bool {
+	names := func(value, option string) bool {
+		value, option = strings.ToLower(value), strings.ToLower(option)
+		for _, other := range options {
+			if other = strings.ToLower(other); other != option && strings.Contains(other, option) { // as "female" does "male"
+				value = strings.ReplaceAll(value, other, "")
+			}
+		}
+		return surface.Query{Find: option}.Matches(value)
+	}
+	if names(now, choice) {
+		return true
+	}
+	isNew := func(option string) bool { return names(now, option) && !names(before, option) }
+	return now != before && !names(before, choice) && !slices.ContainsFunc(options, isNew)
 }
 
 // stepTo takes an option that is out of the pointer's reach, and presses Enter only once that is the selected one.

@@ -123,7 +123,10 @@ func (w *typist) clear(ctx context.Context) error {
 	case field.Kind == surface.NoField && len(w.text) == 0:
 		w.batch.note(Note{Kind: Fieldless})
 		return nil
-	case field.Kind == surface.NoField, inParts(field) && len(w.text) > 0, field.Editor != nil && field.Content.Text() == "":
+	case field.Kind == surface.NoField:
+		w.toClear = true
+		return nil
+	case inParts(field) && len(w.text) > 0, field.Editor != nil && field.Content.Text() == "":
 		return nil
 	}
 	w.cleared = true

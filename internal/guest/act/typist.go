@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"computer-mcp/internal/guest/screen/input"
 	"computer-mcp/internal/guest/surface"
@@ -29,6 +30,7 @@ type typist struct {
 	field        surface.Field
 	unread       error // why the field is not known
 	cleared      bool
+	toClear      bool // whichever field the first key brings up
 	keeps        bool // the field has kept the keyboard where it might have passed it on
 	looks, blind int
 	told         []NoteKind
@@ -152,7 +154,18 @@ func (w *typist) fillNoField(ctx context.Context, count int) error {
 	w.look(ctx, false)
 	if w.field.Editor == nil || !w.field.Content.Password && !strings.Contains(w.field.Content.Text(), first) {
 		w.tell(Note{Kind: Fieldless})
+	} else if w.toClear && utf8.RuneCountInString(w.field.Content.Text()) > 1 {
+		if err := w.batch.press(ctx, "ctrl+a", "backspace"); err != nil {
+			return err
+		}
+		if err := w.batch.devices.Type(ctx, keys); err != nil {
+			return err
+		}
+		if err := w.prepare(ctx); err != nil {
+			return err
+		}
 	}
+	w.toClear = false
 	if w.field.Kind != surface.NoField {
 		return nil
 	}
@@ -164,7 +177,7 @@ func (w *typist) fillNoField(ctx context.Context, count int) error {
 func (w *typist) fillTerminal(ctx context.Context, text string, keys []input.Keysym) error {
 	b, echo := w.batch, w.field.Echo
 	if echo == nil {
-		b.actor.echoes.add(b.scene.front.Window.ID, text)
+		b.actor.echoes.add(b.scene.front, text)
 		return b.devices.Type(ctx, keys)
 	}
 	before := strings.Count(echo(ctx), text)
@@ -175,7 +188,7 @@ func (w *typist) fillTerminal(ctx context.Context, text string, keys []input.Key
 	if strings.Count(echo(ctx), text) > before {
 		b.effect().Entered[len(b.effect().Entered)-1].Exposure = Shown
 	}
-	b.actor.echoes.add(b.scene.front.Window.ID, text)
+	b.actor.echoes.add(b.scene.front, text)
 	return nil
 }
 
@@ -234,7 +247,7 @@ func (w *typist) share(count int) (share int, full bool) {
 // awaitMove reports whether the keyboard goes to another field, which is then the typist's.
 func (w *typist) awaitMove(ctx context.Context, full bool) bool {
 	const longestPart = 6 // of a code or a date
-	key, limit := w.field.Key, boxPause
+	key, private, limit := w.field.Key, w.field.Private, boxPause
 	if full {
 		limit = moveLimit
 	}
@@ -243,6 +256,7 @@ func (w *typist) awaitMove(ctx context.Context, full bool) bool {
 		w.field, w.unread = w.batch.focus(ctx)
 		return w.field.Key != key
 	})
+	w.field.Private = w.field.Private || private // only the first box of a code may be marked
 	w.keeps = !moved && (full || len(w.field.Content.Text()) >= longestPart)
 	if moved {
 		w.leave()

@@ -38,7 +38,7 @@ func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit tim
 	for {
 		began := time.Now()
 		front := b.surfaces.Front(ctx)
-		seen, unread := b.shows(ctx, front, query)
+		seen, unread := b.shows(ctx, front, query, gone)
 		if !errors.Is(unread, surface.ErrCrashed) {
 			running = time.Now()
 		}
@@ -61,7 +61,7 @@ func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit tim
 }
 
 // shows reports whether text is in a window's title or in what is in front. An error says what could not be read.
-func (b *batch) shows(ctx context.Context, front surface.Surface, q surface.Query) (bool, error) {
+func (b *batch) shows(ctx context.Context, front surface.Surface, q surface.Query, withEchoes bool) (bool, error) {
 	about := front.About()
 	if about.Load.Asked.After(b.began) && about.Prompt.Kind == 0 {
 		return false, &StillLoading{Address: about.Load.Next} // what shows now is about to be replaced
@@ -76,7 +76,10 @@ func (b *batch) shows(ctx context.Context, front surface.Surface, q surface.Quer
 		return true, nil
 	}
 	text, err := front.PlainText(ctx)
-	return b.actor.echoes.shows(about.Window.ID, text, q), err
+	if withEchoes {
+		return q.Matches(text), err
+	}
+	return b.actor.echoes.shows(about, text, q), err
 }
 
 // wasTitle reports whether the text was in a window's title when the batch began. Titles can always be read.

@@ -66,7 +66,7 @@ func (w wording) note(n act.Note) string {
 	case act.Unanswered:
 		return "A request that it started had no answer after 3 s, and the batch went on."
 	case act.Loading:
-		return w.clip(n.Value, maxAddress) + " is still loading."
+		return w.address(n.Value) + " is still loading."
 	}
 	return "Its effect was not checked: " + w.unchecked(n.Cause) + "."
 }

@@ -77,7 +77,7 @@ func (w wording) failure(err error) string {
 	case *act.Reused:
 		return fmt.Sprintf("is gone: in its place is now %s%s; use that ref if you mean it, or call computer_read", w.label(e.Now), w.row(e.Now.Element, true))
 	case *act.StillLoading:
-		return fmt.Sprintf("%s is still loading; wait_for its text before any more input", w.clip(e.Address, maxAddress))
+		return fmt.Sprintf("%s is still loading; wait_for its text before any more input", w.address(e.Address))
 	case *act.NoOption:
 		return w.noOption(e)
 	case *act.UnreachedOption:

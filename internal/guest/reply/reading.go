@@ -92,7 +92,7 @@ func (w wording) windows(all look.Windows) (lines []string) {
 			window.ID == all.Active)
 	}
 	for _, tab := range all.Tabs {
-		add("tab "+w.quote(tab.Title, maxTitle)+" "+w.clip(tab.Address, maxAddress), tab.Active)
+		add("tab "+w.quote(tab.Title, maxTitle)+" "+w.address(tab.Address), tab.Active)
 	}
 	if all.NoTabs != nil {
 		lines = append(lines, "No tabs: "+w.failure(all.NoTabs)+".")

@@ -18,7 +18,7 @@ func (w wording) heading(s look.Situation) string {
 	var lines []string
 	switch front := s.Front; {
 	case front.Address != "":
-		lines = append(lines, "Page "+w.quote(front.Name, maxTitle)+" "+w.clip(front.Address, maxAddress))
+		lines = append(lines, "Page "+w.quote(front.Name, maxTitle)+" "+w.address(front.Address))
 	case front.Window.ID != 0:
 		lines = append(lines, "Window "+w.quote(front.Title, maxTitle))
 	}
@@ -59,7 +59,7 @@ func (w wording) event(e surface.Event) string {
 
 // screenEvent words what pages, tabs and windows do.
 func (w wording) screenEvent(e surface.Event) string {
-	address, name := w.clip(e.Name, maxAddress), w.quote(e.Name, maxMention)
+	address, name := w.address(e.Name), w.quote(e.Name, maxMention)
 	switch e.Kind {
 	case surface.Navigated:
 		return "The address is now " + address

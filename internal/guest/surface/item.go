@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,7 +13,9 @@ type Item struct {
 	// Document is what no item leaves, and Place the address, dialog and heading under which it was found there.
 	Document, Place string
 	Row             []string // the clauses of its row's text
-	Key             Key
+	// Key tells the row from those nearby, and so does Second if it is set. Around is how those begin.
+	Key, Second Key
+	Around      []string
 	// Peers are the names of the controls in the same place of the rows nearby.
 	Peers []string
 	// Named is whether its name tells it from its peers, so that its row need not.
@@ -70,7 +73,7 @@ func sameItem(old, now Element, used bool) bool {
 		return false
 	}
 	was := old.Item
-	inRow := was.Key.In(now.Item.Row)
+	inRow := was.sameRow(now.Item)
 	switch {
 	case used && old.Role == Combobox && (was.Named || len(was.Peers) == 0): // its choice may be part of its name
 		return true
@@ -99,9 +102,18 @@ func relabelled(old Element, name string, used bool) bool {
 	return used && !sameSeries(old) && old.Role != Link && !old.Role.IsOption() && old.Role != Cell
 }
 
-// Numbered reports whether only its digits tell an element from a peer, as "Page 1" from "Page 2".
+var (
+	numberSign = regexp.MustCompile(`#\d`)
+	longNumber = regexp.MustCompile(`^[\pL -]*\d{3,}$`)
+)
+
+// Numbered reports whether an element's digits name it: they tell it from a peer, as "Page 1" from "Page 2", or read as an id.
 func (e Element) Numbered() bool {
-	return e.Item.Named && slices.ContainsFunc(e.Item.Peers, func(peer string) bool { return ticks(e.Name, peer) })
+	if numberSign.MatchString(e.Name) || e.Role == Link && longNumber.MatchString(e.Name) {
+		return true
+	}
+	differs := func(peer string) bool { return peer != e.Name && ticks(e.Name, peer) }
+	return (e.Item.Named || len(e.Item.Key) == 0) && slices.ContainsFunc(e.Item.Peers, differs)
 }
 
 // sameSeries reports whether its name and a peer's begin alike, as "Remove apples" and "Remove bread" do.

@@ -51,8 +51,30 @@ func Clauses(text string) (clauses []string) {
 // fickle matches what tends to count, rank or time rows, and not to name them: "3", "12:05", "4.5%", "5 min ago".
 var fickle = regexp.MustCompile(`^\W*(\d{1,2}|\d+[.,:]\d+(:\d+)?|\d+%)(\s*\pL{0,7}( ago)?|\W*)$`)
 
-// KeyOf returns a row's key among its peers. That is its first clause that no peer has, or else as many as it takes.
-func KeyOf(row []string, peers [][]string) Key {
+// Among sets an item's row, and what tells that from the rows of its peers.
+func (it *Item) Among(row []string, peers [][]string) {
+	const longestRank = 2
+	it.Row = row
+	it.Key, it.Second = keyOf(row, peers)
+	for _, peer := range peers {
+		if i := slices.IndexFunc(peer, func(clause string) bool { return len(clause) > longestRank && !slices.Contains(row, clause) }); i >= 0 {
+			it.Around = append(it.Around, peer[i])
+		}
+	}
+}
+
+// sameRow reports whether now is in the item's row. With the key alone, the row may have a new status, or the key
+// may be a badge that has passed to another row. It is the former if the rows around are as they were.
+func (it *Item) sameRow(now Item) bool {
+	if !it.Key.In(now.Row) || it.Second.In(now.Row) {
+		return it.Key.In(now.Row)
+	}
+	wasAround := func(clause string) bool { return slices.Contains(it.Around, clause) }
+	return !slices.ContainsFunc(now.Row, wasAround) && !it.Second.In(now.Around) && slices.ContainsFunc(now.Around, wasAround)
+}
+
+// keyOf returns a row's first clause that no peer has, or else as many as it takes. Second is the next such clause, if any.
+func keyOf(row []string, peers [][]string) (key, second Key) {
 	var steady, unsteady Key
 	for _, clause := range row {
 		if withoutNumbers(clause) != "" {
@@ -68,17 +90,23 @@ func KeyOf(row []string, peers [][]string) Key {
 		// Nothing shows which numbers tick, but one that follows the first words usually names the row.
 		first := slices.IndexFunc(steady, func(part KeyPart) bool { return !part.Wordy })
 		if first < 0 {
-			return nil
+			return nil, nil
 		}
-		return Key{{Text: steady[first].Text, Wordy: steady[first].ticksAlone()}}
+		return Key{{Text: steady[first].Text, Wordy: steady[first].ticksAlone()}}, nil
 	}
 	// A single clause goes first, since each further one is a further thing that may change.
-	for _, part := range steady {
-		if !slices.ContainsFunc(peers, part.in) && !(part.Wordy && fickle.MatchString(part.Text) && hasExact(steady)) {
-			return Key{part}
-		}
+	telling := func(part KeyPart) bool {
+		return !slices.ContainsFunc(peers, part.in) && !(part.Wordy && fickle.MatchString(part.Text) && hasExact(steady))
 	}
-	return narrow(append(steady, unsteady...), peers)
+	first := slices.IndexFunc(steady, telling)
+	if first < 0 {
+		return narrow(append(steady, unsteady...), peers), nil
+	}
+	key, rest := Key{steady[first]}, steady[first+1:]
+	if next := slices.IndexFunc(rest, func(part KeyPart) bool { return part.Text != key[0].Text && telling(part) }); next >= 0 {
+		second = Key{rest[next]}
+	}
+	return key, second
 }
 
 var serial = regexp.MustCompile(`^[\pL #]+\d+$|^#?\d+$`)

@@ -6,8 +6,8 @@
  * @typedef {{obstacle?: Obstacle, cover?: Cover, x?: number, y?: number, box?: number[], far?: boolean}} Outcome x and y are shares of the box;
  *   far is whether they are only the way to it
  * @typedef {{own?: string, label: string, ticks: boolean, name: string, depth: number, row: (string | null)[] | null}} Print
- * @typedef {{element: Element, trail: [Element, number][], focused: Element | null, menus: number, heading?: number[], shared?: boolean,
- *   moved?: Promise<PointerEvent | undefined>}} Aimed
+ * @typedef {{element: Element, trail: Trail, focused: Element | null, fields: Element[], menus: number, heading?: number[], shared?: boolean,
+ *   moved?: Promise<PointerEvent | undefined>}} Aimed fields are those that showed beside it, if it is one
  */
 
 /**
@@ -28,15 +28,18 @@ async function aim(step, print, onScreen = Infinity) { // eslint-disable-line no
     if (!(start instanceof Element) || !start.isConnected) return { obstacle: 'gone' };
     const last = world.aimed, from = last?.element.getBoundingClientRect(), to = start.getBoundingClientRect();
     const heading = step === 'drop' && from ? last?.element === start ? last.heading : [to.x - from.x, to.y - from.y].map(by => Math.sign(Math.trunc(by / 16))) : undefined;
-    world.aimed = { element: start, trail: [], focused: focused(), menus: start.matches('[role^=menuitem]') ? openMenus() : Infinity, heading };
-    for (let at = start; at.parentElement; at = at.parentElement) world.aimed.trail.push([at.parentElement, [...at.parentElement.children].indexOf(at)]);
+    const typed = ':is(input, textarea):read-write';
+    const fields = start.matches(typed) ? [...document.querySelectorAll(typed)].filter(other => other.checkVisibility({ visibilityProperty: true })) : [];
+    world.aimed = { element: start, trail: trailOf(start), focused: focused(), fields, menus: start.matches('[role^=menuitem]') ? openMenus() : Infinity, heading };
   }
   const aimed = /** @type {Aimed} */ (world.aimed);
 
   /** Tells whether an element surely stands for the listed item. If not, that is for the daemon to judge. @param {Element} element */
   function isAsListed(element) {
     const bare = (/** @type {string} */ words) => (print.ticks ? words.replace(/\d/g, '') : words).replace(/\s/g, '');
-    const label = ['aria-label', 'title'].map(name => element.getAttribute(name) ?? '').join('');
+    const value = element.matches('input:is([type=button], [type=submit], [type=reset])') ? ['value'] : [];
+    const label = ['aria-label', 'title', 'placeholder', 'alt', ...value].map(name => element.getAttribute(name) ?? '').join('') +
+      (element.querySelector('img')?.alt ?? '');
     if (bare(label) !== bare(print.label)) return false;
     if (print.own === undefined) {
       if (!bare(print.name).includes(bare(labelOf(element)))) return false;
@@ -53,8 +56,7 @@ async function aim(step, print, onScreen = Infinity) { // eslint-disable-line no
   /** Tells whether the element is there, or has just been drawn anew in the same place. */
   function lives() {
     if (aimed.element.isConnected) return true;
-    const last = aimed.trail.findIndex(([parent]) => parent.isConnected);
-    const heir = aimed.trail.slice(0, last + 1).reduceRight((/** @type {Element | undefined} */ at, [, index]) => at?.children[index], aimed.trail[last]?.[0]);
+    const heir = heirOf(aimed.trail);
     if (text || heir?.localName !== aimed.element.localName || !isAsListed(heir)) return false;
     aimed.element = heir;
     return true;
@@ -93,7 +95,13 @@ async function aim(step, print, onScreen = Infinity) { // eslint-disable-line no
     if (owner.matches('label')) return false;
     if (owner.matches('[role=checkbox], [role=radio], [role=switch], [role=slider]')) return control.matches('input');
     return owner.matches('h1, h2, h3, h4, h5, h6, [role=combobox], [role=listbox], [role=textbox], [contenteditable]') ||
-      control.matches('[role=combobox], textarea') || tidy(control.textContent) === tidy(owner.textContent);
+      control.matches('[role=combobox], textarea') || readsAlike(control, owner);
+  }
+
+  /** Two that have no text are told apart by their labels. @param {Element} control @param {Element} owner */
+  function readsAlike(control, owner) {
+    const [inner, outer] = [control, owner].map(element => tidy(element.textContent) || labelOf(element) || element.getAttribute('title'));
+    return tidy(control.textContent) === tidy(owner.textContent) && (!inner || !outer || inner === outer);
   }
 
   if (step === 'confirm') {

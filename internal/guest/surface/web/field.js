@@ -5,7 +5,7 @@
  * @typedef {{before: string, selected?: string, after?: string, fidelity: Fidelity, password?: boolean, gone?: boolean}} Content
  * @typedef {'outside' | 'none' | 'unknown' | 'line' | 'lines' | 'code' | 'terminal'} Kind
  * @typedef {{kind: Kind, autocomplete?: string, id?: number, content?: Content, input?: string, limit?: number, box?: boolean, readOnly?: boolean}} Field
- * @typedef {{id: number, field: HTMLInputElement, shown: HTMLElement, code: boolean}} Entry shown is what draws the field's text
+ * @typedef {{id: number, field: HTMLInputElement, shown: HTMLElement, code: boolean, trail: Trail}} Entry shown is what draws the field's text
  */
 
 /**
@@ -115,16 +115,27 @@ function field(step, id, first, second) { // eslint-disable-line no-unused-vars
     const autocomplete = element.getAttribute('autocomplete') ?? '', [kind, shown] = classify(element);
     if (!shown) return { kind, autocomplete };
     let entry = known.find(other => other.shown === shown);
-    if (!entry) known.push(entry = { id: (known.at(-1)?.id ?? 0) + 1, field: element, shown, code: kind === 'code' });
+    if (!entry) known.push(entry = { id: (known.at(-1)?.id ?? 0) + 1, field: element, shown, code: kind === 'code', trail: trailOf(element) });
     if (known.length > 200) known.shift();
     const input = inParts.test(element.type ?? '') ? element.type : undefined;
     const limit = Math.max(element.maxLength ?? 0, 0), readOnly = element.matches('[readonly], [aria-readonly=true]');
     return { kind, autocomplete, id: entry.id, content: content(entry), input, limit, box: isBox(element), readOnly };
   }
 
+  /** Moves an entry to the field that the page has drawn in place of its own. @param {Entry} entry */
+  function follow(entry) {
+    const old = entry.field, heir = old.isConnected || entry.shown !== old ? undefined : heirOf(entry.trail);
+    const names = (/** @type {Element} */ element) => ['id', 'name', 'aria-label', 'placeholder'].map(name => element.getAttribute(name) ?? '').join('');
+    // The editors of a grid's cells come and go in one place, and have no names of their own.
+    if (heir?.localName !== old.localName || !names(old) || names(heir) !== names(old) || heir.closest('[role=grid], [role=treegrid]')) return;
+    entry.field = entry.shown = /** @type {HTMLInputElement} */ (heir);
+    entry.trail = trailOf(heir);
+  }
+
   if (step === 'describe') return describe();
   const entry = known.find(other => other.id === id);
   if (!entry) return null;
+  follow(entry);
   if (step === 'read') return content(entry);
   if (step === 'select') {
     const units = (/** @type {number} */ count) => [...entry.field.value].slice(0, count).join('').length;

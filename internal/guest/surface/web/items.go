@@ -90,15 +90,16 @@ func (it *items) identify(c control, e *surface.Element) {
 	known, r := it.facts[c.node], it.rowOf(c)
 	pieces := it.piecesOf(r.nodes, c.node)
 	item := surface.Item{
-		Document: c.in.frame.Key() + c.frameID, Place: it.place(c), Row: clausesOf(pieces), Alike: it.alike[[2]string{c.role, known.name}] > 1,
+		Document: c.in.frame.Key() + c.frameID, Place: it.place(c), Alike: it.alike[[2]string{c.role, known.name}] > 1,
 	}
 	var others [][]string
 	for _, p := range r.peers {
 		item.Peers = append(item.Peers, p.name)
 		others = append(others, clausesOf(it.piecesOf(p.nodes, nil)))
 	}
-	item.Named = len(r.peers) > 0 && !r.twins && known.name != "" && len(slices.Compact(slices.Sorted(slices.Values(item.Peers)))) == len(r.peers)
-	item.Key = surface.KeyOf(item.Row, others)
+	distinct := len(r.peers) > 0 && !r.twins && known.name != "" && len(slices.Compact(slices.Sorted(slices.Values(item.Peers)))) == len(r.peers)
+	item.Named = distinct && !r.namedByChance(c, pieces)
+	item.Among(clausesOf(pieces), others)
 	e.Item = item
 	if e.Row == "" && r.twins {
 		e.Row = textOf(r.nodes)
@@ -110,6 +111,23 @@ func (it *items) identify(c control, e *surface.Element) {
 		t.key = item.Key
 	}
 	e.Node = t
+}
+
+// namedByChance reports whether a control follows its row's text in a list so short that "Edit" and "Delete", or
+// "Activate" and "Deactivate", would pass for the names of items.
+func (r row) namedByChance(c control, pieces []piece) bool {
+	const few = 2
+	if c.role != "button" && c.role != "link" || len(pieces) == 0 || !r.nodes[0].isRow() || len(r.peers) > few && r.peers[0].nodes != nil {
+		return false
+	}
+	var first *node
+	r.nodes[0].walk(func(n *node) bool {
+		if first == nil && (n == c.node || n == pieces[0].texts[0]) {
+			first = n
+		}
+		return first == nil
+	})
+	return first != c.node
 }
 
 // place leaves out a heading's numbers, which may tick.

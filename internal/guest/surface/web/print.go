@@ -20,7 +20,7 @@ type imprint struct {
 }
 
 func (c control) print(e surface.Element, r row, pieces []piece) imprint {
-	p := imprint{Label: c.get("aria-label") + c.get("title"), Name: e.Name, Ticks: !e.Numbered() && c.role != "text"}
+	p := imprint{Label: c.labels(), Name: e.Name, Ticks: !e.Numbered() && c.role != "text"}
 	if !c.holdsValue() && c.tag != "input" {
 		var own strings.Builder
 		c.eachText(func(text *node) bool {
@@ -33,7 +33,7 @@ func (c control) print(e surface.Element, r row, pieces []piece) imprint {
 		return p
 	}
 	keyed := map[*node]bool{}
-	for _, part := range e.Item.Key {
+	for _, part := range slices.Concat(e.Item.Key, e.Item.Second) {
 		first := slices.IndexFunc(pieces, func(p piece) bool { return slices.Contains(p.clauses, part.Text) })
 		for _, text := range pieces[first].texts {
 			if strings.TrimSpace(text.text) != "" {
@@ -55,6 +55,23 @@ func (c control) print(e surface.Element, r row, pieces []piece) imprint {
 		return len(keyed) > 0
 	})
 	return p
+}
+
+// labels joins the attributes that may name a node, as the script does.
+func (n *node) labels() string {
+	labels := n.get("aria-label") + n.get("title") + n.get("placeholder") + n.get("alt")
+	if n.tag == "input" && slices.Contains([]string{"button", "submit", "reset"}, n.get("type")) {
+		labels += n.get("value")
+	}
+	var picture *node
+	n.walk(func(below *node) bool {
+		if picture == nil && below != n && below.tag == "img" {
+			picture = below
+			labels += below.get("alt")
+		}
+		return picture == nil
+	})
+	return labels
 }
 
 // eachText visits the texts that the scripts' textsIn yields, until visit returns false.

@@ -31,6 +31,21 @@ function* textsIn(node, enter) {
   }
 }
 
+/** @typedef {[Element, number][]} Trail each ancestor of an element, with the place of the child that leads to it */
+
+/** @param {Element} element */
+function trailOf(element) {
+  const trail = /** @type {Trail} */ ([]);
+  for (let at = element; at.parentElement; at = at.parentElement) trail.push([at.parentElement, [...at.parentElement.children].indexOf(at)]);
+  return trail;
+}
+
+/** Returns what is now in the place of an element that was removed. @param {Trail} trail */
+function heirOf(trail) {
+  const last = trail.findIndex(([parent]) => parent.isConnected);
+  return trail.slice(0, last + 1).reduceRight((/** @type {Element | undefined} */ at, [, index]) => at?.children[index], trail[last]?.[0]);
+}
+
 /** @param {string} text */
 function tidy(text) { return text.replace(/\s+/g, ' ').trim(); }
 

@@ -34,7 +34,7 @@ function state(value) { // eslint-disable-line no-unused-vars
     return input?.type === 'password' ? '' : input?.value ?? element.getAttribute('aria-valuenow') ?? '';
   }
 
-  // A click may also hand the keyboard to a field elsewhere, such as one in a pop-up.
+  // A click may also hand the keyboard to a field that it brings up, such as one in a pop-up.
   const keyboard = focused(), { aimed } = /** @type {{aimed?: Aimed}} */ (globalThis);
   const usable = [...select?.options ?? []].filter(option => !option.matches(':disabled') && getComputedStyle(option).display !== 'none');
   const ticked = input && /checkbox|radio/.test(input.type) ? input.indeterminate ? 'mixed' : String(input.checked) : null;
@@ -43,7 +43,7 @@ function state(value) { // eslint-disable-line no-unused-vars
     checked: ticked ?? element.getAttribute('aria-checked'),
     selected: element instanceof HTMLOptionElement ? String(element.selected) : element.getAttribute('aria-selected'),
     expanded: element.matches('select:open, [aria-expanded=true]') || (element.matches('[role^=menuitem]') && openMenus() > (aimed?.menus ?? Infinity)),
-    focused: keyboard === element || isWithin(keyboard, shown) || keyboard !== aimed?.focused,
+    focused: keyboard === element || isWithin(keyboard, shown) || (keyboard !== aimed?.focused && !aimed?.fields.some(other => other === keyboard)),
     value: read(),
     options: select && !select.multiple && select.size <= 1 ? usable.map(option => option.label) : null,
   };
