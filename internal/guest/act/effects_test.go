@@ -226,7 +226,7 @@ func TestASlowNavigationStopsOnlyInput(t *testing.T) {
 	run(t, "a key", func(r *rig) {
 		navigate(r)
 		_, err := r.try(`{"kind":"key","key":"a"},{"kind":"key","key":"b"}`)
-		as[*StillLoading](r, err)
+		_ = as[*StillLoading](r, err)
 		r.wantInput("a")
 	})
 	run(t, "text that the old page has too", func(r *rig) {

@@ -96,7 +96,7 @@ func keyOf(row []string, peers [][]string) (key, second Key) {
 	}
 	// A single clause goes first, since each further one is a further thing that may change.
 	telling := func(part KeyPart) bool {
-		return !slices.ContainsFunc(peers, part.in) && !(part.Wordy && fickle.MatchString(part.Text) && hasExact(steady))
+		return !slices.ContainsFunc(peers, part.in) && (!part.Wordy || !fickle.MatchString(part.Text) || !hasExact(steady))
 	}
 	first := slices.IndexFunc(steady, telling)
 	if first < 0 {

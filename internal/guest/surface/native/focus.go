@@ -48,7 +48,7 @@ func (s *Surface) Focus(ctx context.Context) (surface.Field, error) {
 	case ctx.Err() != nil:
 		return surface.Field{}, surface.ErrApplicationHung
 	case err != nil:
-		return surface.Field{Kind: surface.ClosedField}, nil
+		return surface.Field{Kind: surface.ClosedField}, nil //nolint:nilerr // that kind says that it cannot be read
 	}
 	return field, nil
 }

@@ -179,16 +179,20 @@ func (it *items) rowOf(c control) row {
 			branches[i] = cmp.Or(other.parent, other)
 		}
 	}
-	if withText.nodes == nil {
+	return withText.or(series)
+}
+
+// or returns the series if there is no row, and otherwise lends its names to a row that has no peers.
+func (r row) or(series row) row {
+	if r.nodes == nil {
 		return series
 	}
-	if withText.peers == nil && !series.twins {
-		withText.peers = slices.Clone(series.peers)
-		for i := range withText.peers {
-			withText.peers[i].nodes = nil
+	if r.peers == nil && !series.twins {
+		for _, p := range series.peers {
+			r.peers = append(r.peers, peer{name: p.name})
 		}
 	}
-	return withText
+	return r
 }
 
 // rowAt returns a branch with its peers. Of several controls in a branch, the peer is the one in the same turn.
