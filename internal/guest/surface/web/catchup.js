@@ -3,7 +3,7 @@
  * off at once. It then reports on this document and the frames in it that it can reach. A frame answers only if it
  * has the keyboard.
  * @param {number} age how many ms ago the batch began
- * @returns {Promise<{reports: Report[], beyond: boolean, pdf: boolean, status: number, failure: string} | null>} beyond is whether the keyboard is in a frame
+ * @returns {Promise<{reports: Account[], beyond: boolean, pdf: boolean, status: number, failure: string} | null>} beyond is whether the keyboard is in a frame
  *   that it cannot reach, and pdf whether a document is a PDF that has only just arrived
  */
 async function catchUp(age) { // eslint-disable-line no-unused-vars
@@ -17,7 +17,7 @@ async function catchUp(age) { // eslint-disable-line no-unused-vars
   await nextFrame();
   await new Promise(done => setTimeout(done));
 
-  /** @type {Promise<Report>[]} */
+  /** @type {Promise<Account>[]} */
   const reports = [];
   let pdf = false;
   for (const views = /** @type {Window[]} */ ([window]); views.length && reports.length < 10;) {

@@ -1,8 +1,8 @@
 // Runs before each document's own scripts and stays. The page can neither see it nor change what it uses.
 
 /**
- * @typedef {{activity: Activity, notices: (Notice & {age: number})[]}} Report
- * @typedef {{report: (age: number) => Promise<Report>}} Watcher
+ * @typedef {{activity: Activity, notices: (Notice & {age: number})[]}} Account
+ * @typedef {{report: (age: number) => Promise<Account>}} Watcher
  * @returns {Watcher}
  */
 function watch() { // eslint-disable-line no-unused-vars
