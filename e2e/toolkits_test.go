@@ -127,6 +127,10 @@ func TestOtherToolkits(t *testing.T) {
 		harness.Eventually(t, "the sheet", func() bool { return strings.Contains(b.do(typing("1\n")).Text(), "spreadsheet's cells") })
 		b.read(nil)
 		b.do(b.on("click", `button "Find and Replace"`), waitFor("Replace All"))
+
+		b.do(key("escape"), key("alt+F12"), waitFor("User Data"))
+		b.do(b.on("click", `cell "Languages and Locales"`, "double", true), key("down"), waitFor("Locale setting"))
+		b.do(b.on("select", `combobox "Locale setting"`, "text", "German (Germany)")).Contains("does not say what it holds", `"Same as locale setting ( , )"`)
 	})
 	t.Run("Tk", func(t *testing.T) {
 		b := launch(t, tkDialog, "Tk main")

@@ -151,6 +151,7 @@ const (
 	ErrNotChosen       Failure = "choice not taken"
 	ErrNotFocused      Failure = "focus not taken"
 	ErrNoAnswer        Failure = "no answer on the focus"
+	ErrMute            Failure = "value unknown"
 	ErrTooManyFields   Failure = "too many fields"
 	ErrFutile          Failure = "futile" // the same batch has changed nothing FutileLimit times in a row
 	ErrFocusUnknown    Failure = "focus unknown"

@@ -89,7 +89,10 @@ func (b *batch) noteEntry(text string, private bool) {
 
 func (b *batch) expectValue(field surface.Known, isRight func(string) bool) {
 	b.expectOf(field, func(now surface.State) *Note {
-		if isRight(now.Value) {
+		switch {
+		case now.Mute && !b.pictured:
+			return &Note{Kind: Unchecked, Cause: ErrMute}
+		case now.Mute || isRight(now.Value):
 			return nil
 		}
 		return &Note{Kind: Holds, Value: now.Value}

@@ -47,6 +47,7 @@ var failures = map[act.Failure]string{
 	act.ErrNotChosen:     "did not take the choice; call computer_read to see its value",
 	act.ErrNotFocused:    "did not take the keyboard, which is still in another field, so nothing was typed; close what holds it, or click elsewhere first",
 	act.ErrNoAnswer:      "the application did not say in time which field has the keyboard",
+	act.ErrMute:          "the application does not say what it holds",
 	act.ErrTooManyFields: "the text goes to too many fields; split it, or call computer_read",
 	act.ErrFutile: fmt.Sprintf("refused: this same batch has run %d times in a row and changed nothing on the screen. ", act.FutileLimit) +
 		"Change approach: observe with force or a region to check the target, aim elsewhere, scroll, or use the keyboard",
@@ -119,6 +120,9 @@ func (w wording) noOption(e *act.NoOption) string {
 	text, options := w.quote(e.Text, maxMention), w.clip(strings.Join(e.Options, " | "), maxOptionList)
 	if e.Several {
 		return fmt.Sprintf("several options hold %s: %s", text, options)
+	}
+	if len(e.Options) == 0 {
+		return "no options that can be read appeared; use computer_observe to see the list"
 	}
 	return fmt.Sprintf("no option that can be chosen is %s; there are: %s", text, options)
 }

@@ -149,7 +149,9 @@ type State struct {
 	// Selectable is whether it says when it is selected.
 	Selectable bool
 	// Value is a field's, or the text with which a drop-down shows its choice.
-	Value  string
+	Value string
+	// Mute is whether it has a value, but does not say which.
+	Mute   bool
 	Hidden bool
 }
 

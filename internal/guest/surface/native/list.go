@@ -35,6 +35,7 @@ type lister struct {
 	surface.Listing
 	seen    map[address]bool // a menu is below both its opener and its own window
 	parents []*node          // of each element
+	opener  string           // the key of a drop-down that is open, but does not hold its options
 }
 
 // place is where in a tree a node is.
@@ -50,7 +51,7 @@ func list(ctx context.Context, owner *Surface, trees []*node, q surface.Query, w
 	defer cancel()
 	l := &lister{query: q, owner: owner, seen: map[address]bool{}}
 	for i, tree := range trees {
-		l.visit(ctx, tree, nil, place{clip: everywhere, inPopup: i > 0})
+		l.visit(ctx, tree, nil, place{clip: everywhere, inPopup: i > 0, list: l.opener})
 	}
 	l.Gaps = w.gaps()
 	l.Gaps.Cut = l.Gaps.Cut || ctx.Err() != nil
@@ -89,6 +90,9 @@ func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place)
 		at.clip = at.clip.Intersect(n.box)
 	case "combo box":
 		at = place{clip: everywhere, inPopup: true, list: n.key()}
+		if n.states&checked != 0 && len(n.children) == 0 { // a toggle button, with a table in a pop-up window
+			l.opener = n.key()
+		}
 	case "menu", "popup menu", "dialog", "alert":
 		at.clip, at.inPopup = everywhere, true
 	}
@@ -119,6 +123,9 @@ func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at pla
 	if l.query.Find != "" && isLabel(n.role) {
 		e.Role, e.States = surface.PlainText, 0
 	}
+	if e.Role == surface.Cell && at.list != "" && e.Name != "" {
+		e.Role = surface.Option
+	}
 	switch e.Role {
 	case surface.Textbox, surface.SpinButton:
 		e.Name = cmp.Or(e.Name, labelBeside(n, siblings))
@@ -134,6 +141,8 @@ func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at pla
 	case surface.Combobox:
 		if label := labelBeside(n, siblings); label != "" && label != e.Name {
 			e.Name, e.Value = label, e.Name
+		} else if e.Name == "" {
+			e.Name = n.label(ctx)
 		}
 	case surface.Cell, surface.Option, surface.Button, surface.TabRole:
 		if e.Name == "" && e.Role != surface.TabRole {
@@ -179,6 +188,22 @@ func (n *node) innerName() string {
 		return label == ""
 	})
 	return surface.Tidy(cmp.Or(label, icon))
+}
+
+// label returns the name of what the application says is the object's label.
+func (o object) label(ctx context.Context) string {
+	const labelledBy = 2
+	var relations []struct {
+		Kind    uint32
+		Targets []address
+	}
+	_ = o.call(ctx, "Accessible.GetRelationSet").Store(&relations)
+	for _, relation := range relations {
+		if labels := o.objects(relation.Targets); relation.Kind == labelledBy && len(labels) > 0 {
+			return strings.TrimSuffix(surface.Tidy(labels[0].name(ctx)), ":")
+		}
+	}
+	return ""
 }
 
 // labelBeside returns the nearest label to a field's left.

@@ -24,6 +24,7 @@ func (t *target) State(ctx context.Context) (state surface.State, err error) {
 			state.Value = fmt.Sprint(property[float64](ctx, t.object, "Value", "CurrentValue"))
 		case surface.Combobox:
 			state.Value = t.choice(ctx)
+			state.Mute = state.Value == ""
 		}
 		return nil
 	})
