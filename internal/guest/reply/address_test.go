@@ -1,6 +1,51 @@
 package reply
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/act"
+	"computer-mcp/internal/guest/screen"
+)
+
+func TestNoPartOfARecordHoldsAnAddressesPassword(t *testing.T) {
+	for _, address := range []string{
+		"http://ann:hunter2@host/", "HTTPS://ann@work.example:hunter2@host:81/a@b", "ftp://:hunter2@host", "ann:hunter2@host/x", "http:ann:hunter2@host",
+		"http://ann:p@ss hunter2@host/", `http://ann:"hunter2\@host/`, "http://ann:a/hunter2@host/", "http://host/?password=hunter2",
+		"https://hunter2_0123456789abcdefghij@host/r.git", "http://ann:hunter2" + strings.Repeat("x", 2000) + "@host/",
+	} {
+		for tool, request := range map[string]any{
+			"open_path": api.Path{Path: address}, "launch_app": api.LaunchApp{URI: address},
+			"computer_act": api.Act{Actions: []api.Action{{Kind: "focus", URI: address}}},
+		} {
+			r := NewRedactor(viewerKey)
+			record := r.Record(tool, request, Reply{}, fmt.Errorf("%s, or %q, does not open", address, address))
+			lacks(t, r.Summary(tool, request)+whole(record), "hunter2")
+			if !strings.Contains(record.Arguments, "host") {
+				t.Errorf("the host is gone: %s", record.Arguments)
+			}
+		}
+	}
+}
+
+func TestAddressesInCommandsAndOutputLoseOnlyTheirCredentials(t *testing.T) {
+	const kept = `http://[::1]:80/@a {"a":"http://h:80","b":"x@y"} ssh://git@h:22/r@1 http://a/?pw=[7 characters] http://ann:[7 characters]@h `
+	record := NewRedactor(viewerKey).Record("shell", api.Shell{Command: "git clone https://ann:hunter2@h/r"},
+		Plain(api.TextReply(kept+"DB=postgres://ann:hunter2@h\n")), nil)
+	equal(t, record.Summary, "$ git clone https://ann:[7 characters]@h/r")
+	equal(t, record.Result, kept+"DB=postgres://ann:[7 characters]@h\n")
+	lacks(t, record.Arguments, "hunter2")
+}
+
+func TestARecordSaysWhetherTheCallRan(t *testing.T) {
+	for want, err := range map[string]error{
+		"": nil, "failed": screen.ErrQueued, "refused": screen.ErrUserHasControl, "interrupted": &act.Stopped{Cause: screen.ErrUserHasControl},
+	} {
+		equal(t, NewRedactor(viewerKey).Record("computer_act", api.Act{}, Reply{}, err).Outcome, want)
+	}
+}
 
 func TestTheTimelineGetsNoCredentialsFromAnAddress(t *testing.T) {
 	for address, want := range map[string]string{

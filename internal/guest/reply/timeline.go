@@ -2,11 +2,14 @@ package reply
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/act"
+	"computer-mcp/internal/guest/screen"
 )
 
 const (
@@ -20,6 +23,8 @@ type Record struct {
 	Summary, Arguments, Result string
 	Image                      []byte
 	ImageType                  string
+	// Outcome is empty after a success. Otherwise the call "failed", or a person's control "refused" or "interrupted" it.
+	Outcome string
 }
 
 // Redactor words one session's calls for its timeline. It remembers the card numbers and one-time codes that
@@ -53,7 +58,7 @@ func (r *Redactor) Summary(tool string, request any) string {
 		r.sawKey = r.sawKey || slices.ContainsFunc(batch.Actions, func(a api.Action) bool { return WithoutKey(a.Text, r.key) != a.Text })
 	}
 	summary, _ := describe(tool, request, nil)
-	return r.summary(summary)
+	return r.summary(givenPasswords(request).Replace(summary))
 }
 
 // Record describes a call that has ended.
@@ -64,27 +69,39 @@ func (r *Redactor) Record(tool string, request any, result Reply, err error) Rec
 	w := wording{timeline: true, secrets: r.secrets.with(result.secrets, always)}
 
 	summary, arguments := describe(tool, request, result.effects)
-	record := Record{Summary: r.summary(summary), Arguments: cut(r.redact(asJSON(arguments)), maxArguments)}
+	given := givenPasswords(request)
+	record := Record{Summary: r.summary(given.Replace(summary)), Arguments: cut(r.redact(given.Replace(asJSON(arguments))), maxArguments)}
 	if err != nil {
-		record.Result = r.redact(result.failure(w, err))
+		record.Result, record.Outcome = r.redact(given.Replace(result.failure(w, err))), outcomeOf(err)
 		return record
 	}
-	record.Result = r.redact(strings.Join(result.blocks(w), "\n"))
+	record.Result = r.redact(given.Replace(strings.Join(result.blocks(w), "\n")))
 	if !r.sawKey {
 		record.Image, record.ImageType = result.image, result.imageType
 	}
 	return record
 }
 
+func outcomeOf(err error) string {
+	_, began := errors.AsType[*act.Stopped](err)
+	switch {
+	case !errors.Is(err, screen.ErrUserHasControl):
+		return "failed"
+	case began:
+		return "interrupted"
+	}
+	return "refused"
+}
+
 func (r *Redactor) summary(text string) string {
-	const enough = 1000 // bytes to fill a summary with
+	const enough = 4000 // bytes to fill a summary with, and to see the end of a long password that starts in it
 	return cut(strings.Join(strings.Fields(r.redact(cut(text, enough))), " "), maxSummary)
 }
 
 func (r *Redactor) redact(text string) string {
 	redacted := WithoutKey(text, r.key)
 	r.sawKey = r.sawKey || redacted != text
-	return r.secrets.hide(redacted)
+	return r.secrets.hide(hideCredentials(redacted))
 }
 
 func asJSON(value any) string {
