@@ -1,11 +1,13 @@
 package daemon
 
 import (
+	"slices"
 	"sync"
 	"time"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/reply"
+	"computer-mcp/internal/guest/viewer"
 	"computer-mcp/internal/guest/viewer/timeline"
 )
 
@@ -14,8 +16,9 @@ const timelineLimit = 500_000_000
 // activity is what a session has been doing, for the viewer.
 type activity struct {
 	mu       sync.Mutex
-	last     string
-	running  int
+	running  []string // summaries, oldest first
+	last     string   // the call that ended last
+	outcome  string
 	recorded int
 }
 
@@ -24,7 +27,8 @@ type activity struct {
 func (d *daemon) record(c *call, tool string, request any) func(reply.Reply, error) {
 	began, w := time.Now(), c.State
 	heldAtStart, handoversAtStart := w.controlled()
-	w.activity.begin(w.redactor.Summary(tool, request))
+	summary := w.redactor.Summary(tool, request)
+	w.activity.begin(summary)
 
 	return func(result reply.Reply, err error) {
 		held, handovers := w.controlled()
@@ -36,8 +40,8 @@ func (d *daemon) record(c *call, tool string, request any) func(reply.Reply, err
 		a := &w.activity
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		a.last = record.Summary
-		a.running--
+		mine := slices.Index(a.running, summary)
+		a.running, a.last, a.outcome = slices.Delete(a.running, mine, mine+1), record.Summary, record.Outcome
 		if held || w.config.NoTimeline {
 			return
 		}
@@ -52,6 +56,15 @@ func (d *daemon) record(c *call, tool string, request any) func(reply.Reply, err
 func (a *activity) begin(summary string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.last = summary
-	a.running++
+	a.running = append(a.running, summary)
+}
+
+// describe fills in what the session is doing, or else what it did last.
+func (a *activity) describe(s *viewer.Session) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	s.LastAction, s.Outcome, s.Recorded = a.last, a.outcome, a.recorded
+	if n := len(a.running); n > 0 {
+		s.LastAction, s.Outcome, s.Busy = a.running[n-1], "", true
+	}
 }

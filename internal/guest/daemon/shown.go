@@ -19,13 +19,12 @@ func (d *daemon) Sessions() (shown []viewer.Session) {
 		}
 	}
 	for _, t := range tasks {
-		w, a := t.State, &t.State.activity
-		a.mu.Lock()
+		w := t.State
 		s := viewer.Session{
-			ID: t.ID, Title: t.Title, Started: t.Started, Ended: t.Context().Err() != nil,
-			LastAction: a.last, Busy: a.running > 0, Recorded: a.recorded, Screen: w.screen(), Board: &w.board,
+			ID: t.ID, Title: t.Title, Started: t.Started, Ended: t.Context().Err() != nil, Private: w.config.Private,
+			Screen: w.screen(), Board: &w.board,
 		}
-		a.mu.Unlock()
+		w.activity.describe(&s)
 		if w.config.NoTimeline {
 			s.Recorded = -1
 		}

@@ -92,12 +92,24 @@ func (s *Screen) TakeControl() (handBack func()) {
 	s.devices.Release()
 
 	return sync.OnceFunc(func() {
-		// The person's last events are on another socket. Two round trips take the server past it.
-		for range 2 {
-			_ = s.Display.Sync()
-		}
+		s.passPersonsInput()
 		s.control.leave()
 	})
+}
+
+// passPersonsInput waits for events that went to the server's VNC socket. Two round trips take it past them.
+func (s *Screen) passPersonsInput() {
+	for range 2 {
+		_ = s.Display.Sync()
+	}
+}
+
+// TapForPerson presses a key for the person who has control, in order with their other input.
+func (s *Screen) TapForPerson(key input.Keysym) error {
+	_ = s.turn.Acquire(context.Background())
+	defer s.turn.Release()
+	s.passPersonsInput()
+	return s.devices.Tap(key)
 }
 
 // Controlled reports whether a person has control, and how often one has taken it.

@@ -33,9 +33,10 @@ const (
 // room is a computer with one session on screen 1, whose VNC server keeps what it is sent.
 type room struct {
 	*testing.T
-	viewer *Viewer
-	screen *screen.Screen
-	board  ask.Board
+	viewer  *Viewer
+	screen  *screen.Screen
+	display *screentest.Display
+	board   ask.Board
 
 	mu       sync.Mutex
 	received bytes.Buffer
@@ -43,8 +44,8 @@ type room struct {
 
 func inRoom(t *testing.T, test func(*room)) {
 	synctest.Test(t, func(t *testing.T) {
-		r := &room{T: t}
-		r.screen = screen.New(screen.Config{Number: 1, Display: screentest.New(t, image.Pt(320, 320)), DialVNC: r.dialVNC})
+		r := &room{T: t, display: screentest.New(t, image.Pt(320, 320))}
+		r.screen = screen.New(screen.Config{Number: 1, Display: r.display, DialVNC: r.dialVNC})
 		r.viewer = New(testKey, r, nil)
 		defer r.viewer.Close()
 		test(r)

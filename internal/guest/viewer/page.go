@@ -17,6 +17,8 @@ import (
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/viewer/rfb"
+	"computer-mcp/internal/version"
+	"computer-mcp/internal/wait"
 )
 
 // page is one open viewer page. What it watches and controls ends with its live socket.
@@ -55,14 +57,15 @@ func (v *Viewer) serveLive(w http.ResponseWriter, r *http.Request) {
 		v.pages = slices.DeleteFunc(v.pages, func(other *page) bool { return other == p })
 	}()
 
-	crash.Go(func() {
-		defer cancel()
-		v.report(p)
-	})
-	crash.Go(func() {
-		defer cancel()
-		p.keepAlive()
-	})
+	if p.send(update{Hello: &hello{Page: p.id, Version: version.Version, Now: time.Now()}}) != nil {
+		return
+	}
+	for _, work := range []func(){func() { v.report(p) }, p.keepAlive, p.beat} {
+		crash.Go(func() {
+			defer cancel()
+			work()
+		})
+	}
 	for {
 		var c command
 		_, data, err := socket.Read(life)
@@ -90,6 +93,15 @@ func (p *page) keepAlive() {
 	}
 }
 
+// beat lets the page tell a quiet computer from a frozen one. A script cannot see the socket's own pings.
+func (p *page) beat() {
+	for wait.For(p.life, 2*time.Second) == nil {
+		if p.send(update{}) != nil {
+			return
+		}
+	}
+}
+
 func (v *Viewer) obey(p *page, c command) error {
 	seat := p.seat.Load()
 	switch {
@@ -100,22 +112,28 @@ func (v *Viewer) obey(p *page, c command) error {
 	case seat == nil:
 	case c.Type == "take" && seat.screen.Number == c.Screen:
 		seat.take()
-		v.handBack(c.Screen, seat)
+		for _, other := range v.seatsAt(c.Screen) {
+			if other != seat {
+				other.release()
+			}
+		}
 	case c.Type == "release":
+		seat.drain()
 		seat.release()
-	case c.Type == "paste" && seat.inControl() && len(c.Text) <= screen.MaxClipboard && seat.screen.Display.SetClipboard(c.Text) == nil:
+	case c.Type == "paste" && seat.paste(c.Text):
 		return p.send(update{Pasted: true})
 	}
 	return nil
 }
 
-// handBack ends every page's control of a screen, but for one seat's.
-func (v *Viewer) handBack(number int, except *seat) {
+// seatsAt returns the pages' seats at a screen.
+func (v *Viewer) seatsAt(number int) (seats []*seat) {
 	for _, p := range v.openPages() {
-		if seat := p.seat.Load(); seat != nil && seat != except && seat.screen.Number == number {
-			seat.release()
+		if seat := p.seat.Load(); seat != nil && seat.screen.Number == number {
+			seats = append(seats, seat)
 		}
 	}
+	return seats
 }
 
 // servePageVNC streams a screen. With the id of a page it is that page's large screen, which the page can
@@ -144,6 +162,7 @@ func (v *Viewer) servePageVNC(w http.ResponseWriter, r *http.Request) {
 		if p.id == r.URL.Query().Get("page") {
 			life = p.life
 			if old := p.seat.Swap(seat); old != nil {
+				old.drain()
 				old.leave()
 			}
 			defer p.seat.CompareAndSwap(seat, nil)

@@ -14,7 +14,7 @@ import (
 // reportPace is how often a page's picture of the computer is compared with the truth. Only a difference is sent.
 const reportPace = 200 * time.Millisecond
 
-// update is a message to a page, with one of its parts set.
+// update is a message to a page, with one of its parts set. With none, it only shows that the computer answers.
 type update struct {
 	Hello     *hello          `json:"hello,omitempty"`
 	Sessions  json.RawMessage `json:"sessions,omitempty"`
@@ -23,8 +23,9 @@ type update struct {
 }
 
 type hello struct {
-	Page string    `json:"page"`
-	Now  time.Time `json:"now"`
+	Page    string    `json:"page"`
+	Version string    `json:"version"`
+	Now     time.Time `json:"now"`
 }
 
 type sessionState struct {
@@ -55,7 +56,7 @@ func (v *Viewer) report(p *page) {
 	defer ticker.Stop()
 	var sent []byte
 	var copied copies
-	for err := p.send(update{Hello: &hello{p.id, time.Now()}}); err == nil; {
+	for err := error(nil); err == nil; {
 		var controlled *seat
 		if seat := p.seat.Load(); seat != nil {
 			if seat.inControl() {

@@ -47,14 +47,17 @@ func (v *Viewer) answer(w http.ResponseWriter, r *http.Request) {
 				continue
 			}
 			if session.Screen != nil {
-				v.handBack(session.Screen.Number, nil)
+				for _, seat := range v.seatsAt(session.Screen.Number) {
+					seat.drain()
+					seat.release()
+				}
 			}
 			if session.Board.Answer(question.ID, answer) {
 				return
 			}
 		}
 	}
-	http.Error(w, "That question has been answered or withdrawn.", http.StatusNotFound)
+	http.Error(w, "That request has been answered, changed or withdrawn, so your answer was not sent.", http.StatusNotFound)
 }
 
 func (v *Viewer) recorded(serve func(http.ResponseWriter, *http.Request, timeline.Session)) http.HandlerFunc {

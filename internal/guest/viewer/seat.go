@@ -2,9 +2,11 @@ package viewer
 
 import (
 	"bufio"
+	"context"
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"computer-mcp/internal/guest/screen"
@@ -12,15 +14,37 @@ import (
 	"computer-mcp/internal/guest/viewer/rfb"
 )
 
+const (
+	// inputGap is how long a seat must be quiet before its input counts as all in.
+	inputGap = 60 * time.Millisecond
+	// pasteTime is how long an application is given to fetch a paste before the clipboard is cleared.
+	pasteTime  = 500 * time.Millisecond
+	drainLimit = 5 * time.Second
+)
+
 // seat is one person's connection to a screen's VNC server. Their input passes only while it has control.
 type seat struct {
 	screen *screen.Screen
 	server net.Conn
+	// controls is for reports, which must not wait while a key is typed.
+	controls atomic.Bool
 
-	mu       sync.Mutex
-	handBack func() // nil unless in control
-	held     rfb.Held
-	left     bool
+	mu        sync.Mutex
+	handBack  func() // nil unless in control
+	held      rfb.Held
+	busyUntil time.Time
+	clipboard loan
+	left      bool
+}
+
+// loan is the screen's clipboard while a person has it.
+type loan struct {
+	changes uint64 // at the start
+	filled  bool   // by the person's client
+	// offer is how a native client last offered its clipboard. It does so only once for each copy, so after the
+	// clipboard was cleared, the offer is owed to the server again.
+	offer []byte
+	owed  bool
 }
 
 func sit(s *screen.Screen) (*seat, error) {
@@ -42,39 +66,95 @@ func (s *seat) take() {
 	defer s.mu.Unlock()
 	if s.handBack == nil && !s.left {
 		s.handBack = s.screen.TakeControl()
+		s.clipboard.changes, s.clipboard.filled = s.screen.Display.ClipboardChanges(), false
+		s.controls.Store(true)
 	}
 }
 
+// drain waits for input that was sent before a hand-back, which comes over another connection and can overtake it.
+func (s *seat) drain() {
+	limit := time.Now().Add(drainLimit)
+	for left := inputGap; left > 0 && s.inControl() && time.Now().Before(limit); {
+		time.Sleep(left)
+		s.mu.Lock()
+		left = time.Until(s.busyUntil)
+		s.mu.Unlock()
+	}
+}
+
+// release hands the screen back, without what the person pasted or copied there.
 func (s *seat) release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.handBack != nil {
-		_ = s.write(s.held.Release())
-		s.handBack()
-		s.handBack = nil
+	if s.handBack == nil {
+		return
+	}
+	_ = s.write(s.held.Release())
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	s.screen.AwaitApplication(ctx) // which may be about to copy or paste
+	if display := s.screen.Display; s.clipboard.filled || display.ClipboardChanges() != s.clipboard.changes {
+		_ = display.SetClipboard("") // it fails only when the display is gone
+		s.clipboard.owed = s.clipboard.offer != nil
+	}
+	s.handBack()
+	s.handBack = nil
+	s.controls.Store(false)
+}
+
+func (s *seat) inControl() bool { return s.controls.Load() }
+
+// paste puts text on the screen's clipboard, and reports whether it did.
+func (s *seat) paste(text string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.handBack == nil || len(text) > screen.MaxClipboard {
+		return false
+	}
+	s.clipboard.filled = true
+	s.busyFor(pasteTime)
+	return s.screen.Display.SetClipboard(text) == nil
+}
+
+func (s *seat) busyFor(d time.Duration) {
+	if until := time.Now().Add(d); until.After(s.busyUntil) {
+		s.busyUntil = until
 	}
 }
 
-func (s *seat) inControl() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.handBack != nil
-}
-
 func (s *seat) write(messages []byte) error {
+	if len(messages) == 0 {
+		return nil
+	}
 	_ = s.server.SetWriteDeadline(time.Now().Add(10 * time.Second))
 	_, err := s.server.Write(messages)
 	return err
 }
 
+func (s *seat) send(m rfb.Message) error {
+	s.held.Note(m)
+	return s.write(m.Bytes)
+}
+
 func (s *seat) forward(m rfb.Message) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if m.Kind == rfb.Resize || m.Kind != rfb.Viewing && s.handBack == nil {
+	switch {
+	case m.Kind == rfb.Resize || m.Kind != rfb.Viewing && s.handBack == nil:
 		return nil
+	case m.Offers():
+		s.clipboard.offer, s.clipboard.owed, s.clipboard.filled = m.Bytes, false, true
+	case m.Presses() && s.clipboard.owed:
+		s.clipboard.owed, s.clipboard.filled = false, true
+		if err := s.write(s.clipboard.offer); err != nil {
+			return err
+		}
 	}
-	s.held.Note(m)
-	return s.write(m.Bytes)
+	if m.Kind != rfb.Key {
+		return s.send(m)
+	}
+	defer s.busyFor(inputGap)
+	return s.sendKey(m)
 }
 
 // run joins the client to the screen until either leaves or a message is malformed. Each message is first

@@ -32,7 +32,9 @@ type Session struct {
 	Title      string         `json:"title"`
 	Started    time.Time      `json:"started"`
 	Ended      bool           `json:"ended"`
+	Private    bool           `json:"private"`
 	LastAction string         `json:"lastAction"`
+	Outcome    string         `json:"outcome"`  // of that action, unless it runs or has succeeded
 	Busy       bool           `json:"busy"`     // a call is running
 	Recorded   int            `json:"recorded"` // calls in its timeline; -1 if it keeps none
 	Screen     *screen.Screen `json:"-"`

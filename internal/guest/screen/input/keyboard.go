@@ -121,10 +121,7 @@ func (d *Devices) Type(ctx context.Context, keys []Keysym) error {
 	if err != nil {
 		return err
 	}
-	if _, capsLock, _ := d.display.Pointer(); capsLock {
-		d.tap(l, keyCapsLock)
-		defer d.tap(l, keyCapsLock)
-	}
+	defer d.suspendCapsLock(l)()
 	for len(keys) > 0 {
 		n, err := d.prepare(ctx, l, keys)
 		if err != nil {
@@ -139,6 +136,28 @@ func (d *Devices) Type(ctx context.Context, keys []Keysym) error {
 		keys = keys[n:]
 	}
 	return nil
+}
+
+// Tap types one key, even into an application that is behind with its input: a person cannot be told to try again.
+func (d *Devices) Tap(key Keysym) error {
+	l, err := d.layout()
+	if err != nil {
+		return err
+	}
+	resume := d.suspendCapsLock(l)
+	_, _ = d.prepare(context.Background(), l, []Keysym{key})
+	d.tap(l, key)
+	resume()
+	_ = d.read(context.Background())
+	return d.display.Sync()
+}
+
+func (d *Devices) suspendCapsLock(l *layout) (resume func()) {
+	if _, capsLock, _ := d.display.Pointer(); !capsLock {
+		return func() {}
+	}
+	d.tap(l, keyCapsLock)
+	return func() { d.tap(l, keyCapsLock) }
 }
 
 // Press holds a chord for the duration.

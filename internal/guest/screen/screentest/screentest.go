@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"computer-mcp/internal/guest/screen"
@@ -24,6 +25,7 @@ type Display struct {
 	OnInput func(word string)
 
 	damaged, gone chan struct{}
+	copies        atomic.Uint64
 
 	mu        sync.Mutex
 	frame     *picture.Frame
@@ -249,5 +251,11 @@ func (d *Display) SetClipboard(text string) error {
 	return nil
 }
 
-// ClipboardChanges is zero, since there are no applications.
-func (*Display) ClipboardChanges() uint64 { return 0 }
+// Copy fills the clipboard as an application does.
+func (d *Display) Copy(text string) {
+	_ = d.SetClipboard(text)
+	d.copies.Add(1)
+}
+
+// ClipboardChanges counts the calls of Copy.
+func (d *Display) ClipboardChanges() uint64 { return d.copies.Load() }

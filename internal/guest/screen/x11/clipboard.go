@@ -22,11 +22,15 @@ type clipboard struct {
 	reading sync.Mutex
 }
 
-// SetClipboard offers the text to applications until one of them copies something else.
+// SetClipboard offers the text to applications until one of them copies something else. With no text the
+// clipboard has no owner, so that a VNC client does not take the emptiness for a copy.
 func (d *Display) SetClipboard(text string) error {
-	data := []byte(text)
+	data, owner := []byte(text), d.own
+	if text == "" {
+		owner = xproto.WindowNone
+	}
 	d.clipboard.text.Store(&data)
-	xproto.SetSelectionOwner(d.conn, d.own, d.atom("CLIPBOARD"), xproto.TimeCurrentTime)
+	xproto.SetSelectionOwner(d.conn, owner, d.atom("CLIPBOARD"), xproto.TimeCurrentTime)
 	return d.Sync()
 }
 

@@ -121,7 +121,7 @@ func (d *Display) dispatch() {
 		case damage.NotifyEvent:
 			d.capture.noteDamage()
 		case xfixes.SelectionNotifyEvent:
-			if event.Owner != d.own {
+			if event.Owner != d.own && event.Owner != xproto.WindowNone {
 				d.clipboard.changes.Add(1)
 			}
 		case xproto.SelectionRequestEvent:

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// Question is what the viewer shows.
+// Question is what the viewer shows. Its ID changes with its words, so an answer is to those that were shown.
 type Question struct {
 	ID      string   `json:"id"`
 	Message string   `json:"message"`
@@ -51,8 +51,8 @@ func (b *Board) Await(ctx context.Context, message string, choices []string) boo
 		b.entries = append(b.entries, &entry{Question: Question{ID: rand.Text(), Message: message}, answered: make(chan struct{})})
 	}
 	e := b.entries[i]
-	if len(choices) > 0 {
-		e.Choices = choices
+	if len(choices) > 0 && !slices.Equal(choices, e.Choices) {
+		e.ID, e.Choices = rand.Text(), choices
 	}
 	e.waiting++
 	b.mu.Unlock()

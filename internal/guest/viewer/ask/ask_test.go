@@ -6,6 +6,22 @@ import (
 	"testing"
 )
 
+func TestAnAnswerToOtherChoicesIsRefused(t *testing.T) {
+	var b Board
+	expired, cancel := context.WithCancel(t.Context())
+	cancel()
+	b.Await(expired, "Pay?", []string{"9 EUR"})
+	seen := b.Open()[0].ID
+	b.Await(expired, "Pay?", []string{"9 EUR"})
+	if b.Open()[0].ID != seen {
+		t.Fatal("the same question became another")
+	}
+	b.Await(expired, "Pay?", []string{"900 EUR"})
+	if b.Answer(seen, Answer{}) || !b.Answer(b.Open()[0].ID, Answer{}) {
+		t.Fatal("only an answer to the new choices counts")
+	}
+}
+
 func TestAnswersBetweenCallsAreKept(t *testing.T) {
 	var b Board
 	expired, cancel := context.WithCancel(t.Context())

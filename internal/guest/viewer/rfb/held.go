@@ -1,13 +1,16 @@
 package rfb
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // maxHeld bounds the keys that are remembered; a hand holds far fewer.
 const maxHeld = 256
 
 // Held follows the keys and buttons that a client has down. The zero value has none.
 type Held struct {
-	keys    [][4]byte
+	keys    []uint32
 	pointer []byte // the last pointer event, if it had a button down
 }
 
@@ -15,26 +18,53 @@ type Held struct {
 func (h *Held) Note(m Message) {
 	switch {
 	case m.Kind == Key:
-		keysym := [4]byte(m.Bytes[4:])
-		h.keys = slices.DeleteFunc(h.keys, func(held [4]byte) bool { return held == keysym })
-		if m.Bytes[1] != 0 && len(h.keys) < maxHeld {
+		keysym, down := m.Key()
+		h.keys = slices.DeleteFunc(h.keys, func(held uint32) bool { return held == keysym })
+		if down && len(h.keys) < maxHeld {
 			h.keys = append(h.keys, keysym)
 		}
-	case m.Kind == Pointer && m.Bytes[1] != 0:
+	case m.Kind == Pointer && m.Presses():
 		h.pointer = m.Bytes
 	case m.Kind == Pointer:
 		h.pointer = nil
 	}
 }
 
+// Shortcut reports whether Ctrl, Alt or the like is down.
+func (h *Held) Shortcut() bool { return slices.ContainsFunc(h.keys, makesShortcut) }
+
+func makesShortcut(keysym uint32) bool {
+	const ctrlLeft, ctrlRight, metaLeft, hyperRight = 0xffe3, 0xffe4, 0xffe7, 0xffee
+	return keysym == ctrlLeft || keysym == ctrlRight || keysym >= metaLeft && keysym <= hyperRight
+}
+
+// ReleaseCharacters returns the messages that let go of the keys that type.
+func (h *Held) ReleaseCharacters() (messages []byte) {
+	h.keys = slices.DeleteFunc(h.keys, func(keysym uint32) bool {
+		types := keysym <= '~'
+		if types {
+			messages = appendKey(messages, keysym, 0)
+		}
+		return types
+	})
+	return messages
+}
+
 // Release returns the messages that let go of everything.
 func (h *Held) Release() (messages []byte) {
 	for _, keysym := range slices.Backward(h.keys) {
-		messages = append(append(messages, keyEvent, 0, 0, 0), keysym[:]...)
+		messages = appendKey(messages, keysym, 0)
 	}
 	if h.pointer != nil {
 		messages = append(append(messages, pointerEvent, 0), h.pointer[2:]...)
 	}
 	*h = Held{}
 	return messages
+}
+
+// Tap returns the messages that press and release a key.
+func Tap(keysym uint32) []byte { return appendKey(appendKey(nil, keysym, 1), keysym, 0) }
+
+func appendKey(messages []byte, keysym uint32, down byte) []byte {
+	return binary.BigEndian.AppendUint32(append(messages, keyEvent, down, 0, 0), keysym)
 }

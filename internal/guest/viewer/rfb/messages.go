@@ -27,6 +27,21 @@ type Message struct {
 	Bytes []byte
 }
 
+// Key returns what a key event is about.
+func (m Message) Key() (keysym uint32, down bool) {
+	return binary.BigEndian.Uint32(m.Bytes[4:]), m.Presses()
+}
+
+// Presses reports whether the message has a key or a button down.
+func (m Message) Presses() bool { return (m.Kind == Key || m.Kind == Pointer) && m.Bytes[1] != 0 }
+
+// Offers reports whether the message makes the client's clipboard the screen's: it is in the plain form, or is the
+// extended form's notice.
+func (m Message) Offers() bool {
+	const notify = 8
+	return m.Kind == Clipboard && (m.Bytes[4] < 0x80 || len(m.Bytes) > 8 && m.Bytes[8] == notify)
+}
+
 const (
 	setPixelFormat    = 0
 	setEncodings      = 2
