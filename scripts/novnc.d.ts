@@ -4,7 +4,6 @@ declare module "*/novnc/core/rfb.js" {
     constructor(target: HTMLElement, url: string, options?: { wsProtocols?: string[] });
     viewOnly: boolean;
     scaleViewport: boolean;
-    focus(): void;
     disconnect(): void;
     sendKey(keysym: number, code: string | null, down: boolean): void;
   }

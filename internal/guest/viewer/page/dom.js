@@ -71,6 +71,12 @@ export function showBlob(image, blob) {
   else image.removeAttribute('src');
 }
 
+/**
+ * @param {number} ms
+ * @returns {Promise<undefined>}
+ */
+export const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
+
 let toastTimer = 0;
 
 /** @param {unknown} message */

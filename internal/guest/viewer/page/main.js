@@ -1,31 +1,37 @@
 // What the page shows: which session is large, and in which view.
-import './drop.js';
-import { byId, remembered, setText, toast } from './dom.js';
+import './theme.js';
+import { handleClipboard } from './clipboard.js';
+import { byId, setText, toast } from './dom.js';
+import { abortUploads } from './drop.js';
+import { inOrder } from './keys.js';
 import { questions } from './questions.js';
 import { age, connect, facts, link, request } from './server.js';
-import { handleClipboard, showScreen, takeControl } from './stage.js';
+import { showScreen, takeControl } from './stage.js';
+import { showNotice, showSilence } from './status.js';
 import { sidebar } from './tiles.js';
-import { showTimeline, tellUnreadable } from './timeline.js';
+import { forgetTimeline, showTimeline } from './timeline.js';
 
-/** @import {Recorded, Session} from './server.js' */
+/** @import {Recorded, Session, Trouble, Update} from './server.js' */
 
 const maxPast = 100;
-const notices = {
-  key: ['This link’s key is missing or wrong', 'Open the whole link that your agent gave you, with the part after the #, or run “computer-mcp view”.'],
-  down: ['The computer is not running', 'It starts when an agent next needs it, and this page then reconnects. “computer-mcp status” says more.'],
-};
 
 /** @type {Session[]} */
 let sessions = [];
 /** @type {Recorded[]} */
 let recorded = [];
-let selected = '', wantsTimeline = false;
+/** Which of the two lists have come since the page last connected. */
+let known = { sessions: false, recorded: false };
+/** @type {{selected: string, wantsTimeline: boolean}} the person's choice, which a reload keeps */
+let { selected, wantsTimeline } = history.state ?? { selected: '', wantsTimeline: false };
 /** Whether the person made the choice. Otherwise the page moves on to a session that has a screen. */
-let chosen = false;
-let linkedScreen = Number(link().get('screen'));
+let chosen = selected !== '';
+let linkedScreen = history.state ? 0 : Number(link().get('screen'));
 
-const showSidebar = sidebar(select);
-const showQuestions = questions((id, control) => {
+const showSidebar = sidebar(id => inOrder(() => {
+  requests.prefer(id);
+  select(id);
+}));
+const requests = questions((id, control) => {
   if (control) takeControl(id);
   wantsTimeline = false;
   select(id);
@@ -34,6 +40,7 @@ const showQuestions = questions((id, control) => {
 /** @param {string} id */
 function select(id) {
   [selected, chosen, linkedScreen] = [id, id !== '', 0];
+  history.replaceState({ selected, wantsTimeline }, '');
   render();
 }
 
@@ -42,7 +49,8 @@ function choose() {
   const linked = sessions.find(session => linkedScreen && session.screen === linkedScreen);
   if (linked) {
     [selected, chosen, linkedScreen] = [linked.id, true, 0];
-  } else if (chosen ? !current && !recorded.some(session => session.id === selected) : !current?.screen) {
+    history.replaceState({ selected, wantsTimeline }, '');
+  } else if (chosen ? !current && known.recorded && !recorded.some(session => session.id === selected) : !current?.screen) {
     [selected, chosen] = [(live.find(session => session.screen) ?? live[0])?.id ?? '', false];
   } else if (!chosen && current?.ended && current.control === 'agent') {
     selected = live.find(session => session.screen)?.id ?? selected;
@@ -50,58 +58,72 @@ function choose() {
 }
 
 function render() {
-  choose();
+  if (known.sessions) choose();
   const live = sessions.find(session => session.id === selected), session = live ?? recorded.find(past => past.id === selected);
-  const onTimeline = wantsTimeline || !live;
-  showSidebar(sessions, recorded.filter(past => !sessions.some(({ id }) => id === past.id)).slice(0, maxPast), selected);
-  showQuestions(sessions);
-  showScreen(onTimeline ? undefined : live);
-  byId('empty').hidden = Boolean(session);
+  const onTimeline = !live || (wantsTimeline && live.recorded >= 0);
+  byId('empty').hidden = Boolean(session) || !known.recorded;
   byId('session').hidden = !session;
-  if (!session) return;
+  byId('live').hidden = onTimeline;
+  byId('timeline').hidden = !onTimeline;
+  showSidebar(sessions, recorded.filter(past => !sessions.some(({ id }) => id === past.id)).slice(0, maxPast), selected);
+  requests.update(sessions);
+  showScreen(onTimeline ? undefined : live);
+  if (!session || !known.sessions) return;
 
   setText(byId('title'), session.title);
   setText(byId('facts'), live ? facts(live) : `Started ${age(session)} ago · ended`);
-  byId('live').hidden = onTimeline;
-  byId('timeline').hidden = !onTimeline;
   byId('show-live').ariaPressed = String(!onTimeline);
   byId('show-timeline').ariaPressed = String(onTimeline);
   byId('show-live', HTMLButtonElement).disabled = !live;
+  byId('views').hidden = live?.recorded === -1;
   byId('end').hidden = !live || live.ended;
   byId('close').hidden = !live?.ended;
-  if (onTimeline) showTimeline(session, live?.recorded ?? 0);
-}
-
-/** @param {keyof typeof notices} [why] the page cannot show the computer */
-function showNotice(why) {
-  const notice = byId('notice');
-  notice.hidden = !why;
-  byId('app').hidden = byId('upload').hidden = Boolean(why);
-  setText(byId('connection'), why ? 'Not connected' : 'Connected');
-  if (!why) return;
-  notices[why].forEach((text, i) => setText(notice.children[i], text));
-  sessions = [];
-  render();
+  if (onTimeline) showTimeline(session, live?.recorded);
 }
 
 async function loadRecorded() {
-  recorded = (await request('/api/timelines').then(r => r.json(), error => {
-    tellUnreadable(error);
-    return recorded;
-  })) ?? [];
+  const mine = known;
+  try {
+    recorded = (await (await request('/api/timelines')).json()) ?? [];
+  } catch (error) {
+    if (error instanceof Error && error.cause) toast(error);
+    else setTimeout(() => known === mine && known.sessions && loadRecorded(), 2000);
+  }
+  mine.recorded = true;
   render();
 }
 
-connect(update => {
-  handleClipboard(update);
-  if (update.hello) loadRecorded();
-  if (!update.sessions) return;
-  const now = update.sessions, gone = sessions.filter(old => old.recorded > 0 && !now.some(({ id }) => id === old.id));
+/** @param {Session[]} now */
+function setSessions(now) {
+  const gone = sessions.filter(old => old.recorded > 0 && !now.some(({ id }) => id === old.id));
   recorded = [...gone, ...recorded.filter(past => !gone.some(({ id }) => id === past.id))];
   sessions = now;
+}
+
+/** @param {Update} update */
+function onUpdate(update) {
+  handleClipboard(update);
+  if (update.hello) {
+    known = { sessions: false, recorded: false };
+    forgetTimeline();
+    loadRecorded();
+  }
+  if (!update.sessions) return;
+  setSessions(update.sessions);
+  known.sessions = true;
   showNotice();
   render();
-}, showNotice);
+}
+
+/** @param {Trouble} why */
+function onLost(why) {
+  known = { sessions: false, recorded: false };
+  setSessions([]);
+  abortUploads();
+  confirmEnd.close('');
+  showNotice(why);
+  render();
+}
 
 /** @param {boolean} timeline */
 function switchView(timeline) {
@@ -109,34 +131,25 @@ function switchView(timeline) {
   select(selected);
 }
 
-byId('show-live').onclick = () => switchView(false);
-byId('show-timeline').onclick = () => switchView(true);
-byId('close').onclick = () => {
-  sessions = sessions.filter(session => session.id !== selected);
+/** @param {string} id a session whose screen the person is done with */
+function leave(id) {
+  setSessions(sessions.filter(session => session.id !== id));
   select('');
   loadRecorded();
-};
+}
+
+byId('show-live').onclick = () => switchView(false);
+byId('show-timeline').onclick = () => switchView(true);
+byId('close').onclick = () => leave(selected);
 
 const confirmEnd = byId('confirm-end', HTMLDialogElement);
 byId('end').onclick = () => {
-  const id = selected;
+  const id = selected, isPrivate = sessions.find(session => session.id === id)?.private;
+  setText(byId('what-stays'), isPrivate ? 'Files stay, and this private session’s logins go.' : 'Files and logins stay.');
   confirmEnd.returnValue = '';
-  confirmEnd.onclose = () => confirmEnd.returnValue && request(`/api/sessions/${id}/end`, '').then(() => {
-    sessions = sessions.filter(session => session.id !== id);
-    select('');
-    loadRecorded();
-  }, toast);
+  confirmEnd.onclose = () => confirmEnd.returnValue && request(`/api/sessions/${id}/end`, '').then(() => leave(id), toast);
   confirmEnd.showModal();
 };
-
-const themes = ['auto', 'light', 'dark'];
-/** @param {string} theme */
-function setTheme(theme) {
-  document.documentElement.dataset.theme = remembered('theme', theme);
-  setText(byId('theme'), `Theme: ${theme}`);
-  byId('theme').onclick = () => setTheme(themes[(themes.indexOf(theme) + 1) % themes.length]);
-}
-setTheme(remembered('theme') || 'auto');
 
 addEventListener('hashchange', () => {
   linkedScreen = Number(link().get('screen'));
@@ -144,3 +157,4 @@ addEventListener('hashchange', () => {
 });
 document.addEventListener('visibilitychange', render);
 setInterval(render, 20_000); // ages
+connect({ onUpdate, onLost, onSilence: showSilence });

@@ -1,21 +1,23 @@
-// The large screen: watching it, controlling it, and its clipboard.
+// The large screen: watching it, and taking and handing back control.
 import RFB from './novnc/core/rfb.js';
+import { enableClipboard } from './clipboard.js';
 import { byId, setText, toast } from './dom.js';
-import { connection, protocols, send, socketAddress } from './server.js';
+import { enableKeyboard, finishWord } from './keyboard.js';
+import { inOrder, sendKeysTo } from './keys.js';
+import { connection, lastAction, protocols, send, socketAddress } from './server.js';
 
-/** @import {Session, Update} from './server.js' */
+/** @import {Session} from './server.js' */
 
-const [controlKey, shiftKey] = [0xffe3, 0xffe1];
-const isMac = /Mac|iP/.test(navigator.platform);
-const maxPaste = 250_000;
-
-const screen = byId('screen'), button = byId('control', HTMLButtonElement), clipboard = byId('clipboard-text', HTMLTextAreaElement);
+const takeLimit = 10_000;
+const screen = byId('screen'), button = byId('control', HTMLButtonElement);
 
 /** @type {RFB | undefined} */
 let rfb;
 /** @type {Session | undefined} */
 let shown;
-let source = '', connected = false, watching = '', wantsControl = '', pasteWithShift = false;
+let source = '', connected = false, watching = '';
+/** @type {{id: string, asked: boolean, end: () => void} | undefined} control that the person is waiting for */
+let taking;
 
 const controlled = () => connected && shown?.control === 'you';
 
@@ -29,13 +31,10 @@ export function showScreen(session) {
   // A hidden page takes no pixels, unless its person has only stepped away to fetch a code.
   const wanted = number && connection.page && (watched || controlled()) ? `/vnc/${number}?page=${connection.page}&session=${session?.id}` : '';
   if (wanted !== source) open(wanted);
-  if (connected && wantsControl === session?.id) send({ type: 'take', screen: number });
-  if (connected || wantsControl !== session?.id) wantsControl = '';
-
-  if (rfb && rfb.viewOnly === controlled()) {
-    rfb.viewOnly = !controlled();
-    screen.inert = !controlled();
-    if (controlled()) rfb.focus();
+  if (controlled() || taking?.id !== session?.id) taking?.end();
+  if (connected && taking && !taking.asked) {
+    taking.asked = true;
+    send({ type: 'take', screen: number });
   }
   draw();
 }
@@ -47,8 +46,7 @@ function open(path) {
   old?.disconnect();
   if (!path) return;
   const mine = (rfb = new RFB(screen, socketAddress(path), { wsProtocols: protocols('rfb') }));
-  Object.assign(mine, { viewOnly: true, scaleViewport: true, background: 'transparent', qualityLevel: 8 });
-  screen.inert = true;
+  Object.assign(mine, { viewOnly: true, focusOnClick: false, scaleViewport: true, background: 'transparent', qualityLevel: 8 });
   mine.addEventListener('connect', () => {
     connected = mine === rfb;
     showScreen(shown);
@@ -65,10 +63,14 @@ function open(path) {
 }
 
 function draw() {
+  if (rfb) rfb.viewOnly = !controlled();
+  screen.inert = byId('show-keyboard').hidden = !controlled();
   byId('live').classList.toggle('controlled', controlled());
-  byId('clipboard').hidden = !controlled();
   byId('frame').hidden = button.hidden = !shown?.screen;
   byId('no-screen').hidden = Boolean(shown?.screen);
+  sendKeysTo(controlled() ? rfb : undefined);
+  enableKeyboard(controlled() || Boolean(taking));
+  enableClipboard(controlled());
   button.disabled = !connected;
   setText(button, controlled() ? 'Hand back' : 'Take control');
   if (!shown) return;
@@ -76,76 +78,58 @@ function draw() {
   const pointer = byId('pointer');
   pointer.hidden = !shown.pointer || shown.control !== 'agent' || shown.ended;
   if (shown.pointer) Object.assign(pointer.style, { left: `${shown.pointer[0] * 100}%`, top: `${shown.pointer[1] * 100}%` });
+  setText(byId('no-screen'), `This session has not needed a screen yet.${shown.recorded < 0 ? '' : ' Its commands are in the timeline.'}`);
   setText(byId('caption'), caption(shown));
 }
 
 /** @param {Session} session */
 function caption(session) {
-  if (controlled()) return 'You have control and the agent is paused. Ctrl+Alt+H hands back.';
-  if (session.control !== 'agent') return 'Someone else has control, and the agent is paused.';
+  const agent = session.ended ? 'the session has ended' : 'the agent is paused';
+  if (controlled()) return `You have control and ${agent}. Ctrl+Alt+H hands back.`;
+  if (session.control !== 'agent') return `Someone else has control, and ${agent}.`;
   if (session.ended) return 'This session has ended. Its screen closes when you leave it.';
-  return session.lastAction && `${session.busy ? 'Now' : 'Last'}: ${session.lastAction}`;
-}
-
-/** @param {string} id a session that is, or is about to be, the large one */
-export function takeControl(id) {
-  wantsControl = id;
+  return session.outcome || !session.lastAction ? lastAction(session) : `${session.busy ? 'Now' : 'Last'}: ${session.lastAction}`;
 }
 
 /**
- * @param {string} letter
- * @param {boolean} shift
+ * Keys that the person types while the agent is being stopped are kept until it has.
+ * @param {string} id a session that is, or is about to be, the large one
  */
-function pressShortcut(letter, shift) {
-  const keys = [controlKey, ...(shift ? [shiftKey] : []), (shift ? letter.toUpperCase() : letter).charCodeAt(0)];
-  for (const key of keys) rfb?.sendKey(key, null, true);
-  for (const key of keys.reverse()) rfb?.sendKey(key, null, false);
+export function takeControl(id) {
+  taking?.end();
+  const granted = new Promise(resolve => {
+    const timer = setTimeout(() => {
+      toast('You did not get control, because the computer did not answer. Nothing that you typed was sent.');
+      taking?.end();
+      draw();
+    }, takeLimit);
+    const end = () => {
+      clearTimeout(timer);
+      taking = undefined;
+      resolve(true);
+    };
+    taking = { id, asked: false, end };
+  });
+  inOrder(() => granted);
 }
 
-/** @param {string} text */
-function paste(text) {
-  if (text.length > maxPaste) toast('That is too long to paste. Send it as a file.');
-  else send({ type: 'paste', text });
+function handBack() {
+  finishWord();
+  button.focus();
+  inOrder(() => send({ type: 'release' }));
 }
 
-/** @param {Update} update */
-export function handleClipboard(update) {
-  // The keys go only once the text is on the screen's clipboard, since the two travel on different sockets.
-  if (update.pasted) pressShortcut('v', pasteWithShift);
-  if (update.clipboard === undefined) return;
-  clipboard.value = update.clipboard;
-  navigator.clipboard?.writeText(update.clipboard).catch(() => toast('Copied on the screen. Open Clipboard below to take the text.'));
-}
-
-button.onclick = () => send(controlled() ? { type: 'release' } : { type: 'take', screen: shown?.screen });
-
-byId('paste').onclick = () => {
-  pasteWithShift = false;
-  paste(clipboard.value);
-  rfb?.focus();
-};
-
-// These keys are taken before noVNC sees them. On a Mac, Command shortcuts become Ctrl ones.
-screen.addEventListener('keydown', event => {
-  const letter = event.key.toLowerCase(), command = isMac && event.metaKey;
-  if (event.ctrlKey && event.altKey && event.code === 'KeyH') {
-    event.preventDefault();
-    send({ type: 'release' });
-    button.focus();
-  } else if (letter === 'v' && (isMac ? command : event.ctrlKey && !event.altKey)) {
-    pasteWithShift = event.shiftKey; // the browser goes on to fire paste
-  } else if (command && /^[a-z]$/.test(letter)) {
-    event.preventDefault();
-    pressShortcut(letter, event.shiftKey);
-  } else if (!(isMac && event.key === 'Meta')) {
-    return;
-  }
-  event.stopPropagation();
-}, true);
-
-addEventListener('paste', event => {
-  if (!controlled() || !screen.contains(document.activeElement)) return;
-  const text = event.clipboardData?.getData('text/plain');
-  if (text) paste(text);
-  else pressShortcut('v', pasteWithShift);
+button.addEventListener('click', event => {
+  if (event.detail > 1 || !shown) return; // the button has turned into its opposite
+  if (controlled()) return handBack();
+  takeControl(shown.id);
+  showScreen(shown);
 });
+
+addEventListener('keydown', event => {
+  const isH = event.code === 'KeyH' || event.key === 'h', typesCharacter = event.getModifierState('AltGraph') && !/Mac/.test(navigator.platform);
+  if (!(isH && event.ctrlKey && event.altKey) || typesCharacter || !(controlled() || taking)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  handBack();
+}, true);

@@ -1,6 +1,6 @@
 // The grid of sessions, and the list of earlier ones.
-import { byId, keyedList, make, setText, showBlob } from './dom.js';
-import { age, facts, request } from './server.js';
+import { byId, keyedList, make, pause, setText, showBlob } from './dom.js';
+import { age, facts, lastAction, request } from './server.js';
 
 /** @import {Recorded, Session} from './server.js' */
 
@@ -13,10 +13,10 @@ const thumbnailPause = 400;
 function follower(image) {
   let shown = '', wanted = '', screen = 0, fetching = false;
   async function catchUp() {
-    for (fetching = true; shown !== wanted && !document.hidden && image.isConnected;) {
+    for (fetching = true; shown !== wanted && !document.hidden && image.isConnected && !image.hidden;) {
       shown = wanted;
-      await request(`/api/screens/${screen}/thumbnail`).then(r => r.blob()).then(blob => showBlob(image, blob), () => {});
-      await new Promise(resolve => setTimeout(resolve, thumbnailPause));
+      await request(`/api/screens/${screen}/thumbnail`).then(r => r.blob()).then(blob => showBlob(image, blob), () => (shown = ''));
+      await pause(thumbnailPause);
     }
     fetching = false;
   }
@@ -50,7 +50,7 @@ export function sidebar(select) {
       element.ariaCurrent = String(id === current);
       element.classList.toggle('busy', session.busy);
       setText(about, facts(session));
-      setText(action, session.lastAction || 'Just started');
+      setText(action, lastAction(session) || 'Just started');
       setText(flag, badge(session));
       flag.hidden = !flag.textContent;
       follow(session);
