@@ -150,7 +150,7 @@ func TestAClickLandsOnItsElementAndIsChecked(t *testing.T) {
 	b.read(args{"what": "windows"}).Contains(`tab "pressed 2" ` + harness.Page("effects.html?stack") + " active")
 
 	b.scene("stack=phone")
-	b.Shell(`curl -fsS "` + harness.Page("emulate") + `?screen=${DISPLAY#:}"`)
+	emulatePhone(b.Session, 390, 844)
 	b.read(nil)
 	b.do(b.clickAt(`button "Row 4"`)).Contains(`Page "pressed 4"`)
 	b.do(b.on("click", `button "Row 3"`)).Contains(`Page "pressed 3"`)

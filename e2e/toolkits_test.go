@@ -70,11 +70,15 @@ root.mainloop()`
 const noTips = `<oor:items xmlns:oor="http://openoffice.org/2001/registry"><item oor:path="/org.openoffice.Office.Common/Misc">
 <prop oor:name="ShowTipOfTheDay" oor:op="fuse"><value>false</value></prop></item></oor:items>`
 
-func TestOtherToolkits(t *testing.T) {
+func install(s *harness.Session, packages string) {
 	const apt = "sudo apt-get -qq -o Acquire::Retries=5 "
+	s.Shell(apt + "update && " + apt + "install -y --no-install-recommends " + packages)
+}
+
+func TestOtherToolkits(t *testing.T) {
 	own := product.NewComputer(t).NewServer(t)
 	newBlind := func(t *testing.T) blind { return blind{newSessionOn(t, own), t, &strings.Builder{}} }
-	newBlind(t).Shell(apt + "update && " + apt + "install -y --no-install-recommends python3-pyqt5 python3-pyqt6 qt6-qpa-plugins python3-tk python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 " +
+	install(newBlind(t).Session, "python3-pyqt5 python3-pyqt6 qt6-qpa-plugins python3-tk python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 "+
 		"libreoffice-calc libreoffice-gtk3")
 	launch := func(t *testing.T, program, title string) blind {
 		b := newBlind(t)

@@ -3,7 +3,6 @@ package e2e
 import (
 	"crypto/sha256"
 	"fmt"
-	"image"
 	"os"
 	"strings"
 	"testing"
@@ -13,77 +12,26 @@ import (
 
 const markup = `<img src=x onerror=alert(1)>`
 
-// evaluate returns the value of JavaScript in the latest tab of a session's browser.
-func evaluate(s *harness.Session, script string) string {
-	return s.Shell(`curl -s --data-binary @- "` + harness.Page("eval") + `?screen=${DISPLAY#:}" <<'END'` + "\n" + script + "\nEND")
-}
-
-// person uses the viewer in the Chromium of another screen, with real clicks and keys.
-type person struct {
-	*harness.Session
-	t *testing.T
-}
-
-func viewerKey(link string) string {
-	_, secret, _ := strings.Cut(link, "#key=")
-	return secret
-}
-
-func newPerson(t *testing.T, agent *harness.Session, port int) person {
-	p := person{newSession(t), t}
-	p.MustCall("open_path", args{"path": fmt.Sprintf("http://127.0.0.1:%d/#key=%s&screen=%s", port, viewerKey(agent.Viewer), screenNumber(agent))})
-	p.await(`!control.disabled`)
-	return p
-}
-
-func (p person) await(condition string) {
-	p.t.Helper()
-	harness.Eventually(p.t, condition, func() bool { return evaluate(p.Session, "Boolean("+condition+")") == "true" })
-}
-
-func (p person) sees(text string) {
-	p.t.Helper()
-	p.await(fmt.Sprintf("document.body.innerText.includes(%q)", text))
-}
-
-func (p person) do(batch ...args) {
-	p.t.Helper()
-	p.MustCall("computer_act", args{"actions": batch, "observe": false})
-}
-
-// clickOn clicks the middle of the element that the script gives.
-func (p person) clickOn(element string) {
-	p.t.Helper()
-	p.await(element + "?.checkVisibility()")
-	var at image.Point
-	place := evaluate(p.Session, element+`.scrollIntoView({block: 'nearest'}); (r => [r.x + r.width / 2, r.y + r.height / 2 + outerHeight - innerHeight]
-		.map(Math.round).join(' '))(`+element+`.getBoundingClientRect())`)
-	if _, err := fmt.Sscan(place, &at.X, &at.Y); err != nil {
-		p.t.Fatalf("%s: %s", element, place)
+func TestViewerInFirefoxAndANativeClient(t *testing.T) {
+	own := product.NewComputer(t)
+	b := browser{server: own.NewServer(t), firefox: true}
+	install(b.newAgent(t), "firefox-esr tigervnc-viewer")
+	own.ServeFixtures(t)
+	for name, test := range map[string]func(*testing.T, browser){
+		"taking over": watchingAndTakingOver, "characters": everyCharacterArrives, "clipboard": theClipboard,
+		"answering": answeringAcrossCallsAndAReload, "two requests": anAnswerReachesOnlyItsRequest, "replaying": replayingAndExporting,
+		"reconnecting": reconnectsAndLetsGo, "files": droppingFiles, "native": aNativeClient,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, b) })
 	}
-	p.do(click(at.X, at.Y))
 }
 
-func (p person) press(label string) {
-	p.t.Helper()
-	p.clickOn(fmt.Sprintf("[...document.querySelectorAll('button')].findLast(b => b.innerText.startsWith(%q) && b.checkVisibility() && !b.disabled)", label))
-}
+func TestWatchingAndTakingOver(t *testing.T) { watchingAndTakingOver(t, chromium()) }
 
-func (p person) takeControl() {
-	p.t.Helper()
-	p.press("Take control")
-	p.sees("You have control")
-}
-
-func awaitResumed(t *testing.T, agent *harness.Session) {
-	t.Helper()
-	harness.Eventually(t, "the agent to be resumed", func() bool { return !agent.Call("computer_act", actions(args{"kind": "wait", "ms": 0})).IsError })
-}
-
-func TestWatchingAndTakingOver(t *testing.T) {
-	agent := newSession(t)
+func watchingAndTakingOver(t *testing.T, b browser) {
+	agent := b.newAgent(t)
 	agent.Open("marker.html")
-	p := newPerson(t, agent, 20900)
+	p := b.watch(t, agent, viewerPort)
 	p.sees("1 watching")
 	agent.Act(click(640, 400))
 	p.sees("Last: click (640, 400)")
@@ -109,10 +57,7 @@ func TestWatchingAndTakingOver(t *testing.T) {
 	agent.MustFail("open_path", args{"path": harness.Page("green.html")}, "the user has control")
 	agent.Observe().Contains("The user has control")
 
-	p.do(typing("Person "), args{"kind": "set_clipboard", "text": "日本語"}, key("ctrl+v"))
-	harness.Eventually(t, "the paste", func() bool { return evaluate(agent, "document.activeElement.value") == "agent Person 日本語" })
-	p.do(key("ctrl+a"), key("ctrl+c"), key("end"))
-	p.Await(`[ "$(xclip -o -selection clipboard)" = "agent Person 日本語" ]`)
+	p.do(typing("Person 日本語"))
 	p.press("Hand back")
 	awaitResumed(t, agent)
 	agent.Act(typing("!"))
@@ -125,47 +70,15 @@ func TestWatchingAndTakingOver(t *testing.T) {
 	wantTitle(t, agent.Act(key("f2")), fmt.Sprintf("%x", sha256.Sum256([]byte("agent Person 日本語!abc"))))
 }
 
-func TestAnsweringAcrossCallsAndAReload(t *testing.T) {
-	agent := newSession(t)
-	agent.Open("green.html")
-	question := args{"message": "Which account? " + markup, "choices": []string{"Work", "Home"}, "wait_seconds": 0.1}
-	agent.MustCall("ask_user", question).Contains("still waiting")
-	p := newPerson(t, agent, 20900)
-	p.sees("Which account? " + markup)
-	p.await(`document.title.includes('needs you')`)
-	p.clickOn("document.querySelector('.question input')")
-	p.do(typing("code 4711"))
-	p.Act(key("f5"))
-	p.press("Home")
-	p.await(`!document.querySelector('.question')`)
-	reply := agent.MustCall("ask_user", question).Contains("The user answered: Home\ncode 4711")
-	wantTitle(t, reply, "done")
+func TestReplayingAndExporting(t *testing.T) { replayingAndExporting(t, chromium()) }
 
-	answered := make(chan string)
-	go func() {
-		reply, _ := agent.Try(t.Context(), "ask_user", args{"message": "Log in, please"})
-		answered <- reply.Text()
-	}()
-	p.clickOn("document.querySelector('.question button:last-child')")
-	p.sees("You have control")
-	p.press("Done")
-	if text := <-answered; !strings.HasPrefix(text, "The user answered: Done\n") || strings.Contains(text, "has control") {
-		t.Errorf("reply: %s", text)
-	}
-	agent.Act(key("a"))
-	agent.Await("grep -rqs 'answered: Done' ~/.computer-mcp/timeline/" + agent.ID)
-	agent.Shell("! grep -rq 'code 471[1]' ~/.computer-mcp/timeline/" + agent.ID)
-}
-
-func TestReplayingAndExporting(t *testing.T) {
-	started := server.Call(t, "start_computer", args{"title": markup}).OK().Text()
-	agent := server.Attach(t, strings.Fields(started)[1])
-	agent.Viewer = strings.Fields(started)[3]
+func replayingAndExporting(t *testing.T, b browser) {
+	agent := b.newAgentTitled(t, markup)
 	agent.Open("marker.html")
-	agent.Open("typing.html")
+	agent.MustCall("open_path", args{"path": strings.Replace(harness.Page("typing.html"), "//", "//ann:hunter2@", 1)})
 	evaluate(agent, "document.activeElement.style.webkitTextSecurity = 'disc'")
 	agent.Act(typing("hunter2"), key("Z"))
-	p := newPerson(t, agent, 20900)
+	p := b.watch(t, agent, viewerPort)
 	p.takeControl()
 	agent.Shell("echo during control")
 	p.press("Hand back")
@@ -185,42 +98,22 @@ func TestReplayingAndExporting(t *testing.T) {
 	p.await(`detail.innerText.includes('marker - Chromium') && shot.naturalWidth === 1280`)
 	p.press("Next")
 	p.await(`detail.innerText.includes('typing.html') && shot.alt.includes('call 2')`)
-	equal(t, "images made of the title", evaluate(p.Session, `document.querySelectorAll('img[src=x]').length`), "0")
+	equal(t, "images made of the title", p.eval(`document.querySelectorAll('img[src=x]').length`), "0")
+	p.press("Previous")
+	p.sees("1 of ")
+	p.do(key("enter"))
+	p.holds(`document.activeElement === previous && position.innerText.startsWith('1 of ')`)
 
 	p.press("Save as HTML")
 	const saved = "~/Downloads/img-src-x-onerror-alert-1.html"
-	p.Await("test -e " + saved)
+	p.Await("test -s " + saved)
 	p.Shell(fmt.Sprintf(`! grep -E 'hunter2|"Z"|during control|%.8s' %s`, viewerKey(agent.Viewer), saved))
 	wantTitle(t, p.MustCall("open_path", args{"path": saved}), markup)
+	p.firefox = false
 	p.sees("[viewer key]")
+	p.sees("ann:[7 characters]@")
 	p.await(`document.images[0].naturalWidth === 1280 && !document.querySelector('img[src=x]')`)
 	p.Shell("rm " + saved)
-}
-
-func TestViewerReconnectsAndLetsGo(t *testing.T) {
-	agent := newSession(t)
-	agent.Open("green.html")
-	link := func(up bool) { agent.Shell(fmt.Sprintf("curl -sf '%s?up=%v'", harness.Page("link"), up)) }
-	link(true)
-	p := newPerson(t, agent, 8081)
-	p.takeControl()
-	link(false)
-	p.sees("The computer is not running")
-	awaitResumed(t, agent)
-	link(true)
-	p.takeControl()
-
-	// The screen outlives its session while it is the large one on a visible page.
-	number := screenNumber(agent)
-	agent.MustCall("end_session", nil)
-	p.press("Hand back")
-	p.sees("This session has ended")
-	p.Shell("test -S /tmp/.X11-unix/X" + number)
-	p.do(key("ctrl+t"))
-	p.Await("! test -S /tmp/.X11-unix/X" + number)
-
-	p.MustCall("open_path", args{"path": "http://127.0.0.1:20900/#key=wrong"})
-	p.sees("key is missing or wrong")
 }
 
 func TestTheViewerOpensOnceForANewScreen(t *testing.T) {
@@ -241,17 +134,4 @@ func TestATypedKeyEndsTheTimelinesImages(t *testing.T) {
 	calls := "~/.computer-mcp/timeline/" + s.ID + "/*.call"
 	s.Await("grep -q 'ctrl[+]l' " + calls)
 	equal(t, "calls with an image", s.Shell("grep -l 'image/pn[g]' "+calls+" | wc -l"), "1")
-}
-
-func TestDroppingAFile(t *testing.T) {
-	agent := newSession(t)
-	agent.Observe()
-	p := newPerson(t, agent, 20900)
-	for _, text := range []string{"first", "second"} {
-		evaluate(p.Session, `{ const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File(['`+text+`'], '語 a.txt'));
-			frame.dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true})) }`)
-		agent.Await("grep -q " + text + " ~/Downloads/語*")
-	}
-	p.sees("Saved as /home/computer/Downloads/語 a (1).txt")
-	equal(t, "files", agent.Shell("cd ~/Downloads; cat '語 a.txt' '語 a (1).txt'; rm 語*"), "firstsecond")
 }

@@ -70,7 +70,8 @@ function takes(event) {
   return hasFiles;
 }
 
-addEventListener('dragover', event => (overlay.hidden = !takes(event)));
+addEventListener('dragenter', event => (overlay.hidden = !takes(event)));
+addEventListener('dragover', takes);
 overlay.ondragleave = () => (overlay.hidden = true);
 addEventListener('drop', event => {
   overlay.hidden = true;
