@@ -85,6 +85,14 @@ func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place)
 			return
 		}
 	}
+	at = l.enter(n, at)
+	for _, child := range inReadingOrder(n) {
+		l.visit(ctx, child, n.children, at)
+	}
+}
+
+// enter returns the place of a node's children.
+func (l *lister) enter(n *node, at place) place {
 	switch n.role {
 	case "scroll pane":
 		at.clip = at.clip.Intersect(n.box)
@@ -97,9 +105,7 @@ func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place)
 		at.clip, at.inPopup = everywhere, true
 	}
 	at.parent = n
-	for _, child := range inReadingOrder(n) {
-		l.visit(ctx, child, n.children, at)
-	}
+	return at
 }
 
 // inReadingOrder mends GTK's grids, which give their children in the order in which they were added.
@@ -144,14 +150,18 @@ func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at pla
 		} else if e.Name == "" {
 			e.Name = n.label(ctx)
 		}
-	case surface.Cell, surface.Option, surface.Button, surface.TabRole:
-		if e.Name == "" && e.Role != surface.TabRole {
+	case surface.Cell, surface.Option, surface.Button:
+		if e.Name == "" {
 			e.Name = cmp.Or(n.innerName(), surface.Tidy(property[string](ctx, n.object, "Accessible", "Description")))
 		}
 	}
+	return e, worthListing(n, e)
+}
+
+func worthListing(n *node, e surface.Element) bool {
 	takesNoRoom := n.box.Empty() && n.states&showing != 0
 	needsName := e.Role == surface.Cell || e.Role == surface.Menu
-	return e, e.Role != "" && !takesNoRoom && (e.Name != "" || !needsName)
+	return e.Role != "" && !takesNoRoom && (e.Name != "" || !needsName)
 }
 
 var stateMeanings = map[states]surface.States{

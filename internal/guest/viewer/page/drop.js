@@ -9,6 +9,7 @@ const dismiss = byId('dismiss-uploads');
 let queue = Promise.resolve();
 /** @type {Set<AbortController>} */
 const unfinished = new Set();
+let closing = 0;
 
 /** Ends uploads that a lost connection would leave hanging. */
 export const abortUploads = () => unfinished.forEach(upload => upload.abort());
@@ -48,13 +49,16 @@ function upload(file, isFolder) {
   unfinished.add(mine);
   panel.hidden = false;
   dismiss.hidden = true;
+  clearTimeout(closing);
   queue = queue.then(() => (isFolder ? Promise.reject('it is a folder. Zip it first.') : post(file, bar, mine.signal))).then(
     path => setText(row, `Saved as ${path}`),
     why => Object.assign(row, { className: 'failed', textContent: `${file.name} was not sent: ${why}` }),
   ).then(() => {
     unfinished.delete(mine);
     dismiss.hidden = unfinished.size > 0;
-    rows.querySelector('.failed, :has(progress)')?.scrollIntoView({ block: 'nearest' });
+    const unsettled = rows.querySelector('.failed, :has(progress)');
+    if (unsettled) unsettled.scrollIntoView({ block: 'nearest' });
+    else closing = setTimeout(() => dismiss.click(), 10_000);
   });
 }
 

@@ -85,8 +85,9 @@ export function questions(goTo) {
   /** @param {Asked | undefined} asked */
   function show(asked) {
     if (asked?.id !== shown?.id) replace(asked);
-    // The button keeps its room, so that nothing moves under the pointer.
-    shown?.take.classList.toggle('idle', !asked?.session.screen || asked.session.control === 'you');
+    if (shown) shown.take.hidden = !asked?.session.screen;
+    // Once pressed, the button keeps its room, so that nothing moves under the pointer.
+    shown?.take.classList.toggle('idle', asked?.session.control === 'you');
     tabs(open);
     byId('questions').hidden = !asked;
     byId('waiting').hidden = open.length < 2;
