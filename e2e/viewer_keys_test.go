@@ -90,6 +90,32 @@ func TestKeysTypedWhileTakingControlArrive(t *testing.T) {
 	awaitText(t, agent, "früh")
 }
 
+func TestTheKeyboardFollowsControl(t *testing.T) {
+	first, second := newSession(t), newSession(t)
+	first.Open("typing.html")
+	second.Open("typing.html")
+	p := chromium().watch(t, first, viewerPort)
+	at := p.find("control")
+	p.do(args{"kind": "click", "x": at.X, "y": at.Y, "count": 2}, typing("a b"))
+	awaitText(t, first, "a b")
+
+	// A card that appears under the pointer takes neither the click nor the focus.
+	p.eval(`new MutationObserver(() => (window.took ??= ` + answerBox + `.dispatchEvent(new MouseEvent('mousedown', {bubbles: true, cancelable: true}))))
+		.observe(question, {childList: true})`)
+	ask(second, "Log in")
+	p.await("window.took === false && " + button("Done"))
+	p.clickOn("document.querySelector('.question button:last-child')")
+	p.do(typing("c"))
+	awaitText(t, second, "c")
+	awaitResumed(t, first)
+
+	p.eval(`{ const clipboardData = new DataTransfer(); clipboardData.setData('text/plain', 'x'.repeat(250001));
+		keys.dispatchEvent(new ClipboardEvent('paste', {clipboardData})); keys.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'})) }`)
+	p.sees("That was not pasted")
+	p.do(typing("d"))
+	awaitText(t, second, "cd")
+}
+
 func composing(text string) args {
 	return args{"text": text, "selectionStart": len([]rune(text)), "selectionEnd": len([]rune(text))}
 }

@@ -93,6 +93,24 @@ func anAnswerReachesOnlyItsRequest(t *testing.T, b browser) {
 	ask(payer, payMore).Contains("The user answered: No")
 }
 
+func TestAnAnswerThatCrossesARewordingKeepsItsText(t *testing.T) {
+	agent := newSession(t)
+	agent.Observe()
+	ask(agent, "Which one?")
+	p := chromium().watch(t, agent, viewerPort)
+	p.eval(`{ const real = fetch, late = new Promise(resolve => (window.deliver = resolve));
+		fetch = (path, options) => (options.body ? late : Promise.resolve()).then(() => real(path, options)) }`)
+	p.clickOn(answerBox)
+	p.do(typing("the red one"))
+	p.press("Send")
+	ask(agent, "Which card?")
+	p.await(asks("Which card?"))
+	p.eval("deliver()")
+	p.sees("your answer was not sent")
+	p.await(answerBox + ".value === 'the red one'")
+	ask(agent, "Which card?").Contains("still waiting")
+}
+
 func TestRequestsLeaveRoomForTheScreenAndAreInReach(t *testing.T) {
 	b := chromium()
 	agent := b.newAgentTitled(t, "Buyer")

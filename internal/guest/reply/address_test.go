@@ -14,6 +14,7 @@ func TestNoPartOfARecordHoldsAnAddressesPassword(t *testing.T) {
 	for _, address := range []string{
 		"http://ann:hunter2@host/", "HTTPS://ann@work.example:hunter2@host:81/a@b", "ftp://:hunter2@host", "ann:hunter2@host/x", "http:ann:hunter2@host",
 		"http://ann:p@ss hunter2@host/", `http://ann:"hunter2\@host/`, "http://ann:a/hunter2@host/", "http://host/?password=hunter2",
+		"localhost:3000/?password=hunter2", "http://host/?pw=my hunter2", "http://ann:12?hunter2@host/",
 		"https://hunter2_0123456789abcdefghij@host/r.git", "http://ann:hunter2" + strings.Repeat("x", 2000) + "@host/",
 	} {
 		for tool, request := range map[string]any{
@@ -31,12 +32,20 @@ func TestNoPartOfARecordHoldsAnAddressesPassword(t *testing.T) {
 }
 
 func TestAddressesInCommandsAndOutputLoseOnlyTheirCredentials(t *testing.T) {
-	const kept = `http://[::1]:80/@a {"a":"http://h:80","b":"x@y"} ssh://git@h:22/r@1 http://a/?pw=[7 characters] http://ann:[7 characters]@h `
+	const kept = `http://[::1]:80/@a {"a":"http://h:80","b":"x@y"} ssh://git@h:22/r@1 http://a/?pw=[7 characters] http://ann:[7 characters]@h ` +
+		`http://h:3000?to=a@b http://h:$PORT/@vite/client 1,http://h:8080,a@b http://h/?passengers=2 `
 	record := NewRedactor(viewerKey).Record("shell", api.Shell{Command: "git clone https://ann:hunter2@h/r"},
 		Plain(api.TextReply(kept+"DB=postgres://ann:hunter2@h\n")), nil)
 	equal(t, record.Summary, "$ git clone https://ann:[7 characters]@h/r")
 	equal(t, record.Result, kept+"DB=postgres://ann:[7 characters]@h\n")
 	lacks(t, record.Arguments, "hunter2")
+}
+
+func TestACommandThatFollowsACredentialIsRecorded(t *testing.T) {
+	record := NewRedactor(viewerKey).Record("shell", api.Shell{Command: "curl http://h/?token=ab\nreboot\ncurl 'http://h/?pw=ab';rm _ſ://a:b@h"}, Reply{}, nil)
+	if want := `token=[2 characters]\nreboot\ncurl 'http://h/?pw=[2 characters]';rm`; !strings.Contains(record.Arguments, want) {
+		t.Errorf("recorded %s", record.Arguments)
+	}
 }
 
 func TestARecordSaysWhetherTheCallRan(t *testing.T) {

@@ -58,7 +58,7 @@ func (r *Redactor) Summary(tool string, request any) string {
 		r.sawKey = r.sawKey || slices.ContainsFunc(batch.Actions, func(a api.Action) bool { return WithoutKey(a.Text, r.key) != a.Text })
 	}
 	summary, _ := describe(tool, request, nil)
-	return r.summary(givenPasswords(request).Replace(summary))
+	return r.summary(hiderFor(request)(summary))
 }
 
 // Record describes a call that has ended.
@@ -69,13 +69,13 @@ func (r *Redactor) Record(tool string, request any, result Reply, err error) Rec
 	w := wording{timeline: true, secrets: r.secrets.with(result.secrets, always)}
 
 	summary, arguments := describe(tool, request, result.effects)
-	given := givenPasswords(request)
-	record := Record{Summary: r.summary(given.Replace(summary)), Arguments: cut(r.redact(given.Replace(asJSON(arguments))), maxArguments)}
+	hide := hiderFor(request)
+	record := Record{Summary: r.summary(hide(summary)), Arguments: cut(r.redact(inStrings(asJSON(arguments), hide)), maxArguments)}
 	if err != nil {
-		record.Result, record.Outcome = r.redact(given.Replace(result.failure(w, err))), outcomeOf(err)
+		record.Result, record.Outcome = r.redact(hide(result.failure(w, err))), outcomeOf(err)
 		return record
 	}
-	record.Result = r.redact(given.Replace(strings.Join(result.blocks(w), "\n")))
+	record.Result = r.redact(hide(strings.Join(result.blocks(w), "\n")))
 	if !r.sawKey {
 		record.Image, record.ImageType = result.image, result.imageType
 	}
@@ -94,14 +94,14 @@ func outcomeOf(err error) string {
 }
 
 func (r *Redactor) summary(text string) string {
-	const enough = 4000 // bytes to fill a summary with, and to see the end of a long password that starts in it
+	const enough = 1000 // bytes to fill a summary with
 	return cut(strings.Join(strings.Fields(r.redact(cut(text, enough))), " "), maxSummary)
 }
 
 func (r *Redactor) redact(text string) string {
 	redacted := WithoutKey(text, r.key)
 	r.sawKey = r.sawKey || redacted != text
-	return r.secrets.hide(hideCredentials(redacted))
+	return r.secrets.hide(redacted)
 }
 
 func asJSON(value any) string {

@@ -51,6 +51,7 @@ type WindowManager interface {
 type Clipboard interface {
 	Clipboard(context.Context) (string, error)
 	SetClipboard(text string) error
+	ClearClipboard()
 	// ClipboardChanges counts the copies that applications have made.
 	ClipboardChanges() uint64
 }

@@ -52,7 +52,7 @@ func (s *seat) sendKey(m rfb.Message) error {
 		return s.write(rfb.Tap(latin))
 	}
 	// A fast typist's last key is still down, and would repeat while this one is bound.
-	if err := s.write(s.held.ReleaseCharacters()); err != nil {
+	if err := s.write(s.held.KeepModifiers()); err != nil {
 		return err
 	}
 	return s.screen.TapForPerson(keysym)

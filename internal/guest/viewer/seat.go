@@ -37,16 +37,6 @@ type seat struct {
 	left      bool
 }
 
-// loan is the screen's clipboard while a person has it.
-type loan struct {
-	changes uint64 // at the start
-	filled  bool   // by the person's client
-	// offer is how a native client last offered its clipboard. It does so only once for each copy, so after the
-	// clipboard was cleared, the offer is owed to the server again.
-	offer []byte
-	owed  bool
-}
-
 func sit(s *screen.Screen) (*seat, error) {
 	server, err := s.DialVNC()
 	if err != nil {
@@ -66,7 +56,7 @@ func (s *seat) take() {
 	defer s.mu.Unlock()
 	if s.handBack == nil && !s.left {
 		s.handBack = s.screen.TakeControl()
-		s.clipboard.changes, s.clipboard.filled = s.screen.Display.ClipboardChanges(), false
+		s.clipboard.begin(s.screen.Display)
 		s.controls.Store(true)
 	}
 }
@@ -93,10 +83,7 @@ func (s *seat) release() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	s.screen.AwaitApplication(ctx) // which may be about to copy or paste
-	if display := s.screen.Display; s.clipboard.filled || display.ClipboardChanges() != s.clipboard.changes {
-		_ = display.SetClipboard("") // it fails only when the display is gone
-		s.clipboard.owed = s.clipboard.offer != nil
-	}
+	s.clipboard.end(s.screen.Display)
 	s.handBack()
 	s.handBack = nil
 	s.controls.Store(false)
@@ -143,10 +130,10 @@ func (s *seat) forward(m rfb.Message) error {
 	case m.Kind == rfb.Resize || m.Kind != rfb.Viewing && s.handBack == nil:
 		return nil
 	case m.Offers():
-		s.clipboard.offer, s.clipboard.owed, s.clipboard.filled = m.Bytes, false, true
+		s.clipboard.note(m, s.screen.Display)
 	case m.Presses() && s.clipboard.owed:
-		s.clipboard.owed, s.clipboard.filled = false, true
-		if err := s.write(s.clipboard.offer); err != nil {
+		s.clipboard.note(s.clipboard.offer, s.screen.Display)
+		if err := s.write(s.clipboard.offer.Bytes); err != nil {
 			return err
 		}
 	}

@@ -39,9 +39,9 @@ func TestCharactersThatTheLayoutLacksAreBoundBeforeTheyAreTyped(t *testing.T) {
 		r.wantTyped("")
 
 		p.command("take", 1)
-		rDown, rUp := taps('r')[:8], taps('r')[8:]
-		p.send(taps('g') + rDown + taps(keyLevel3Shift, 'ö', 0x01000000+'語', 0xff0d))
-		r.want("in control", taps('g')+rDown+rUp+taps(0xff0d), true)
+		backspaceDown, backspaceUp := taps(0xff08)[:8], taps(0xff08)[8:]
+		p.send(taps('g') + backspaceDown + taps(keyLevel3Shift, 'ö', 0x01000000+'語', 0xff0d))
+		r.want("in control", taps('g')+backspaceDown+backspaceUp+taps(0xff0d), true)
 		r.wantTyped("ö 語")
 	})
 }
@@ -103,6 +103,20 @@ func TestANativeClientsClipboardComesBackWithItsKeys(t *testing.T) {
 		r.wantClipboard("after the pause", "")
 		p.send(move + taps('a', 'b'))
 		r.want("back", move+offer+taps('a', 'b'), true)
+	})
+}
+
+func TestATextThatWasOfferedBeforeACopyDoesNotComeBack(t *testing.T) {
+	const offer = "\x06\x00\x00\x00\x00\x00\x00\x03old"
+	inRoom(t, func(r *room) {
+		p := r.connectNative()
+		p.send(offer)
+		r.want("offered", offer, true)
+		r.display.Copy("old")
+		r.display.Copy("new")
+		time.Sleep(nativePause + time.Second)
+		p.send(taps('a'))
+		r.want("back", taps('a'), true)
 	})
 }
 

@@ -251,6 +251,9 @@ func (d *Display) SetClipboard(text string) error {
 	return nil
 }
 
+// ClearClipboard forgets the text.
+func (d *Display) ClearClipboard() { _ = d.SetClipboard("") }
+
 // Copy fills the clipboard as an application does.
 func (d *Display) Copy(text string) {
 	_ = d.SetClipboard(text)

@@ -22,16 +22,20 @@ type clipboard struct {
 	reading sync.Mutex
 }
 
-// SetClipboard offers the text to applications until one of them copies something else. With no text the
-// clipboard has no owner, so that a VNC client does not take the emptiness for a copy.
+// SetClipboard offers the text to applications until one of them copies something else.
 func (d *Display) SetClipboard(text string) error {
-	data, owner := []byte(text), d.own
-	if text == "" {
-		owner = xproto.WindowNone
-	}
+	data := []byte(text)
 	d.clipboard.text.Store(&data)
-	xproto.SetSelectionOwner(d.conn, owner, d.atom("CLIPBOARD"), xproto.TimeCurrentTime)
+	xproto.SetSelectionOwner(d.conn, d.own, d.atom("CLIPBOARD"), xproto.TimeCurrentTime)
 	return d.Sync()
+}
+
+// ClearClipboard leaves it and the selection with no owner. A VNC client would take an empty text for a copy.
+func (d *Display) ClearClipboard() {
+	d.clipboard.text.Store(nil)
+	for _, selection := range []xproto.Atom{d.atom("CLIPBOARD"), xproto.AtomPrimary} {
+		xproto.SetSelectionOwner(d.conn, xproto.WindowNone, selection, xproto.TimeCurrentTime)
+	}
 }
 
 func (d *Display) serveClipboard(request xproto.SelectionRequestEvent) {

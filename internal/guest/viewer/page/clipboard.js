@@ -1,6 +1,6 @@
 // The clipboard, in both directions, while the person has control.
 import { byId, pause, toast } from './dom.js';
-import { inOrder, tap } from './keys.js';
+import { abandonKeys, tap, typeInOrder } from './keys.js';
 import { send } from './server.js';
 
 /** @import {Update} from './server.js' */
@@ -12,12 +12,15 @@ const panel = byId('clipboard', HTMLDetailsElement), box = byId('clipboard-text'
 let copied = { text: '', onlyThere: false };
 /** @type {Promise<unknown> | undefined} ends when a copy that was just asked for has come, or is not coming */
 let copying;
-let onCopied = () => {}, onPasted = () => {};
+let onCopied = () => {};
+/** @type {(failure: string) => void} ends the wait for a paste, with no words if it has arrived */
+let endPaste = () => {};
 
 /** @param {boolean} on whether the person has control */
 export function enableClipboard(on) {
   panel.hidden = !on;
   if (on) return;
+  endPaste('your control ended');
   box.value = '';
   copied = { text: '', onlyThere: false };
 }
@@ -31,14 +34,21 @@ export function expectCopy() {
  * @param {string} text
  */
 async function fill(text) {
-  if (text.length > maxPaste) return toast('That is too long to paste. Send it as a file.');
-  send({ type: 'paste', text });
-  if (!await Promise.race([pause(pasteLimit), new Promise(resolve => (onPasted = () => resolve(true)))])) {
-    return toast('That was not pasted, because the computer did not answer. Paste it again.');
-  }
+  const failure = await new Promise(resolve => {
+    if (text.length > maxPaste) return resolve('it is too long. Send it as a file');
+    endPaste = resolve;
+    setTimeout(resolve, pasteLimit, 'the computer did not answer. Paste it again');
+    send({ type: 'paste', text });
+  });
   copied = { text: '', onlyThere: false };
-  return true;
+  if (!failure) return true;
+  abandonKeys(); // an Enter would send the form without the text
+  toast(`That was not pasted, and nor were keys sent after it, because ${failure}.`);
+  return false;
 }
+
+/** Clicks do not wait in the queue, so a paste that one overtakes could land in another field. */
+export const interruptPaste = () => endPaste('you clicked before it arrived. Paste it again');
 
 /**
  * Pastes the person's clipboard. What was copied on the screen is pasted from there, with its formatting.
@@ -47,7 +57,7 @@ async function fill(text) {
  */
 export function paste(text, shift) {
   const awaited = copying;
-  inOrder(async () => {
+  typeInOrder(async () => {
     const overtaken = awaited && await awaited;
     const isThere = !text || overtaken || copied.onlyThere || text.replaceAll('\r\n', '\n') === copied.text;
     if (isThere || await fill(text)) tap([shift ? 'V' : 'v'], { ctrl: true, shift });
@@ -56,9 +66,9 @@ export function paste(text, shift) {
 
 /** @param {Update} update */
 export function handleClipboard({ pasted, clipboard: text }) {
-  if (pasted) onPasted();
+  if (pasted) endPaste('');
   if (text === undefined || panel.hidden) return;
-  copied = { text, onlyThere: true };
+  copied = { text, onlyThere: document.hasFocus() };
   const mine = copied;
   onCopied();
   copying = undefined;
@@ -73,6 +83,6 @@ for (const type of ['blur', 'copy', 'cut']) addEventListener(type, () => (copied
 
 byId('paste').onclick = () => {
   const text = box.value;
-  inOrder(async () => text && await fill(text) && tap(['v'], { ctrl: true }));
+  typeInOrder(async () => text && await fill(text) && tap(['v'], { ctrl: true }));
   byId('keys').focus({ preventScroll: true });
 };

@@ -1,8 +1,8 @@
 // The person's keyboard. Their own system turns keys into text, in a hidden field that has the focus: only there do
 // dead keys, input methods and on-screen keyboards work.
-import { expectCopy, paste } from './clipboard.js';
+import { expectCopy, interruptPaste, paste } from './clipboard.js';
 import { byId, setText } from './dom.js';
-import { inOrder, isNamed, releaseAll, setKey, setModifiers, tap } from './keys.js';
+import { abandonKeys, isNamed, releaseAll, setKey, setModifiers, tap, typeInOrder } from './keys.js';
 
 /** @import {Modifiers} from './keys.js' */
 
@@ -13,7 +13,7 @@ const padding = ', '.repeat(32);
 
 /** What the field held when its text was last sent. */
 let sent = '';
-let composing = false, afterDeadKey = false, pasteWithShift = false;
+let target = '', composing = false, afterDeadKey = false, pasteWithShift = false;
 /** @type {Map<string, string>} what each key that is down stands for, by its code */
 const held = new Map();
 
@@ -25,15 +25,19 @@ function reset() {
 }
 reset();
 
-/** @param {boolean} on whether keys are meant for the screen */
-export function enableKeyboard(on) {
-  if (field.disabled !== on) return;
-  field.disabled = !on;
+/** @param {string} session the one whose screen the keys are meant for from now on, or none */
+export function aimKeyboard(session) {
+  if (session === target) return;
+  target = session;
+  field.disabled = !session;
+  abandonKeys();
   reset();
-  if (on && !matchMedia('(pointer: coarse)').matches) focusKeyboard();
+  if (session && !matchMedia('(pointer: coarse)').matches) focusKeyboard();
 }
 
-export const focusKeyboard = () => field.focus({ preventScroll: true });
+export const hasKeyboard = () => document.activeElement === field;
+
+const focusKeyboard = () => field.focus({ preventScroll: true });
 
 /**
  * A Mac's Command is sent as Ctrl. Its Option chooses characters as AltGr does, or else works by words as Ctrl does.
@@ -65,7 +69,7 @@ function shortcutKey({ key, code, shiftKey }) {
  */
 function followModifiers(event) {
   const { ctrl, shift } = modifiersOf(event);
-  inOrder(() => setModifiers({ ctrl, shift }));
+  typeInOrder(() => setModifiers({ ctrl, shift }));
 }
 
 /**
@@ -80,7 +84,7 @@ function shortcut(event, modifiers) {
   }
   event.preventDefault();
   if (plain && 'cx'.includes(letter)) expectCopy();
-  inOrder(() => tap([key], modifiers)); // a Mac reports no release while Command is down
+  typeInOrder(() => tap([key], modifiers)); // a Mac reports no release while Command is down
 }
 
 field.addEventListener('keydown', event => {
@@ -99,7 +103,7 @@ field.addEventListener('keydown', event => {
   reset();
   const earlier = held.get(code), staysDown = code && !event.metaKey;
   if (staysDown) held.set(code, key);
-  inOrder(() => {
+  typeInOrder(() => {
     if (earlier && earlier !== key) setKey(earlier, false);
     setModifiers(modifiers);
     setKey(key, true);
@@ -110,7 +114,7 @@ field.addEventListener('keydown', event => {
 field.addEventListener('keyup', event => {
   const key = held.get(event.code);
   held.delete(event.code);
-  if (key) inOrder(() => setKey(key, false));
+  if (key) typeInOrder(() => setKey(key, false));
   // A Mac reports no release of a key that was down when Command was pressed.
   if (isMac && event.key === 'Meta') letGo();
   followModifiers(event);
@@ -118,7 +122,7 @@ field.addEventListener('keyup', event => {
 
 function letGo() {
   held.clear();
-  inOrder(releaseAll);
+  typeInOrder(releaseAll);
 }
 
 /** Sends the difference, since an on-screen keyboard also replaces what it wrote. */
@@ -127,7 +131,7 @@ function sendText() {
   let same = 0;
   while (same < before.length && before[same] === now[same]) same++;
   const keys = [...before.slice(same).fill('Backspace'), ...now.slice(same)];
-  inOrder(() => tap(keys));
+  typeInOrder(() => tap(keys));
   sent = field.value;
   afterDeadKey = false;
 }
@@ -167,9 +171,10 @@ export function finishWord() {
 }
 
 byId('screen').addEventListener('pointerdown', event => {
+  interruptPaste();
   finishWord();
   if (event.pointerType !== 'touch') focusKeyboard();
-  inOrder(() => setModifiers(modifiersOf(event)));
+  typeInOrder(() => setModifiers(modifiersOf(event)));
 }, true);
 
 byId('show-keyboard').onclick = focusKeyboard;

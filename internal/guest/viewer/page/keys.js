@@ -26,6 +26,7 @@ function keysymOf(key) {
 let screen;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
+let era = 0;
 /** @type {Set<number>} */
 const down = new Set();
 
@@ -36,10 +37,25 @@ export function sendKeysTo(controlled) {
 }
 
 /**
- * Runs a step once the earlier ones have finished. The functions below are for use in one.
+ * Runs a step once the earlier ones have finished.
  * @param {() => unknown} step
  */
 export const inOrder = step => (queue = queue.then(step).catch(reportError));
+
+/**
+ * The same for a step that presses keys with the functions below. It is dropped if they are abandoned first.
+ * @param {() => unknown} step
+ */
+export function typeInOrder(step) {
+  const mine = era;
+  inOrder(() => era === mine && step());
+}
+
+/** Drops the keys that still wait, since what they were meant for is not going to be there. */
+export function abandonKeys() {
+  era++;
+  releaseAll();
+}
 
 /**
  * @param {number} keysym

@@ -27,15 +27,16 @@ let { selected, wantsTimeline } = history.state ?? { selected: '', wantsTimeline
 let chosen = selected !== '';
 let linkedScreen = history.state ? 0 : Number(link().get('screen'));
 
+// Leaving a screen waits for the keys that were meant for it.
 const showSidebar = sidebar(id => inOrder(() => {
   requests.prefer(id);
   select(id);
 }));
-const requests = questions((id, control) => {
+const requests = questions((id, control) => inOrder(() => {
   if (control) takeControl(id);
   wantsTimeline = false;
   select(id);
-});
+}));
 
 /** @param {string} id */
 function select(id) {
@@ -46,6 +47,7 @@ function select(id) {
 
 function choose() {
   const live = sessions.filter(session => !session.ended), current = sessions.find(session => session.id === selected);
+  if (current?.control === 'you') linkedScreen = 0;
   const linked = sessions.find(session => linkedScreen && session.screen === linkedScreen);
   if (linked) {
     [selected, chosen, linkedScreen] = [linked.id, true, 0];
@@ -139,7 +141,7 @@ function leave(id) {
 }
 
 byId('show-live').onclick = () => switchView(false);
-byId('show-timeline').onclick = () => switchView(true);
+byId('show-timeline').onclick = () => inOrder(() => switchView(true));
 byId('close').onclick = () => leave(selected);
 
 const confirmEnd = byId('confirm-end', HTMLDialogElement);

@@ -1,6 +1,7 @@
 // Agents' requests to the person. One is shown at a time, and stays until it is gone or the person picks another.
 import { byId, keyedList, make, setText, toast } from './dom.js';
 import { draftFor, saveDraft } from './drafts.js';
+import { hasKeyboard } from './keyboard.js';
 import { inOrder } from './keys.js';
 import { notify } from './notify.js';
 import { request } from './server.js';
@@ -16,8 +17,9 @@ const readingTime = 1000;
  * @param {Asked} asked
  * @param {boolean} replaces whether it takes the place of one that the same agent withdrew
  * @param {GoTo} goTo
+ * @param {() => void} onRefused
  */
-function card(asked, replaces, goTo) {
+function card(asked, replaces, goTo, onRefused) {
   const { id, message, choices, session } = asked, draft = draftFor(asked);
   const text = make('input', { type: 'text', ariaLabel: 'Your answer', placeholder: 'Answer (not a password)', autocomplete: 'off', value: draft.text });
   const done = make('button', { className: 'primary' });
@@ -47,6 +49,7 @@ function card(asked, replaces, goTo) {
       answered = false;
       typed();
       disarm();
+      onRefused();
     }));
   }
   function typed() {
@@ -59,11 +62,15 @@ function card(asked, replaces, goTo) {
     event.preventDefault();
     answer();
   };
-  element.addEventListener('click', event => {
-    if (event.detail < 2 || !(event.target instanceof HTMLButtonElement)) return;
+  /** @param {MouseEvent} event which may be meant for the button, or the controlled screen, that was here before */
+  function dropStray(event) {
+    const repeated = event.detail > 1 && event.target instanceof HTMLButtonElement;
+    if (!repeated && !(done.ariaDisabled === 'true' && hasKeyboard())) return;
     event.preventDefault();
     event.stopPropagation();
-  }, true);
+  }
+  element.addEventListener('mousedown', dropStray, true);
+  element.addEventListener('click', dropStray, true);
   typed();
   disarm();
   return { id, session: session.id, element, text, take, disarm, answered: () => answered };
@@ -98,13 +105,21 @@ export function questions(goTo) {
   function replace(asked) {
     const old = shown, hadFocus = old?.element.contains(document.activeElement), wasTyping = document.activeElement === old?.text;
     const reworded = Boolean(old && old.session === asked?.session.id && !old.answered() && !open.some(({ id }) => id === old.id));
-    shown = asked && card(asked, reworded, goTo);
+    shown = asked && card(asked, reworded, goTo, recoverDraft);
     place.replaceChildren(...(shown ? [shown.element] : []));
     if (!hadFocus) return;
     if (!shown) return byId('title').focus();
     if (!(reworded && wasTyping)) return shown.element.focus();
     shown.text.focus();
     shown.text.setSelectionRange(old.text.selectionStart, old.text.selectionEnd);
+  }
+
+  /** An answer may have crossed a rewording, whose card is already here without its text. */
+  function recoverDraft() {
+    const asked = open.find(({ id }) => id === shown?.id);
+    if (!asked || shown?.text.value || !draftFor(asked).text) return;
+    replace(asked);
+    show(asked);
   }
 
   document.addEventListener('visibilitychange', () => shown?.disarm());

@@ -2,7 +2,7 @@
 import RFB from './novnc/core/rfb.js';
 import { enableClipboard } from './clipboard.js';
 import { byId, setText, toast } from './dom.js';
-import { enableKeyboard, finishWord } from './keyboard.js';
+import { aimKeyboard, finishWord } from './keyboard.js';
 import { inOrder, sendKeysTo } from './keys.js';
 import { connection, lastAction, protocols, send, socketAddress } from './server.js';
 
@@ -15,7 +15,7 @@ const screen = byId('screen'), button = byId('control', HTMLButtonElement);
 let rfb;
 /** @type {Session | undefined} */
 let shown;
-let source = '', connected = false, watching = '';
+let source = '', connected = false, watching = '', tookAt = -Infinity;
 /** @type {{id: string, asked: boolean, end: () => void} | undefined} control that the person is waiting for */
 let taking;
 
@@ -69,7 +69,7 @@ function draw() {
   byId('frame').hidden = button.hidden = !shown?.screen;
   byId('no-screen').hidden = Boolean(shown?.screen);
   sendKeysTo(controlled() ? rfb : undefined);
-  enableKeyboard(controlled() || Boolean(taking));
+  aimKeyboard(taking?.id ?? (controlled() && shown ? shown.id : ''));
   enableClipboard(controlled());
   button.disabled = !connected;
   setText(button, controlled() ? 'Hand back' : 'Take control');
@@ -97,6 +97,7 @@ function caption(session) {
  */
 export function takeControl(id) {
   taking?.end();
+  tookAt = performance.now();
   const granted = new Promise(resolve => {
     const timer = setTimeout(() => {
       toast('You did not get control, because the computer did not answer. Nothing that you typed was sent.');
@@ -125,6 +126,9 @@ button.addEventListener('click', event => {
   takeControl(shown.id);
   showScreen(shown);
 });
+
+// The second half of a double click on Take control would take the focus from the screen.
+addEventListener('mousedown', event => event.detail > 1 && performance.now() - tookAt < 1000 && event.preventDefault());
 
 addEventListener('keydown', event => {
   const isH = event.code === 'KeyH' || event.key === 'h', typesCharacter = event.getModifierState('AltGraph') && !/Mac/.test(navigator.platform);

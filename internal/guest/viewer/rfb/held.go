@@ -38,14 +38,15 @@ func makesShortcut(keysym uint32) bool {
 	return keysym == ctrlLeft || keysym == ctrlRight || keysym >= metaLeft && keysym <= hyperRight
 }
 
-// ReleaseCharacters returns the messages that let go of the keys that type.
-func (h *Held) ReleaseCharacters() (messages []byte) {
+// KeepModifiers returns the messages that let go of all other keys.
+func (h *Held) KeepModifiers() (messages []byte) {
+	const shiftLeft, shiftRight = 0xffe1, 0xffe2
 	h.keys = slices.DeleteFunc(h.keys, func(keysym uint32) bool {
-		types := keysym <= '~'
-		if types {
+		other := keysym != shiftLeft && keysym != shiftRight && !makesShortcut(keysym)
+		if other {
 			messages = appendKey(messages, keysym, 0)
 		}
-		return types
+		return other
 	})
 	return messages
 }

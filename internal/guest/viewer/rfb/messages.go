@@ -39,8 +39,11 @@ func (m Message) Presses() bool { return (m.Kind == Key || m.Kind == Pointer) &&
 // extended form's notice.
 func (m Message) Offers() bool {
 	const notify = 8
-	return m.Kind == Clipboard && (m.Bytes[4] < 0x80 || len(m.Bytes) > 8 && m.Bytes[8] == notify)
+	return m.CarriesText() || m.Kind == Clipboard && len(m.Bytes) > 8 && m.Bytes[8] == notify
 }
+
+// CarriesText reports whether it is a clipboard message in the plain form.
+func (m Message) CarriesText() bool { return m.Kind == Clipboard && m.Bytes[4] < 0x80 }
 
 const (
 	setPixelFormat    = 0
