@@ -100,6 +100,7 @@ func TestAnAnswerThatCrossesARewordingKeepsItsText(t *testing.T) {
 	p := chromium().watch(t, agent, viewerPort)
 	p.eval(`{ const real = fetch, late = new Promise(resolve => (window.deliver = resolve));
 		fetch = (path, options) => (options.body ? late : Promise.resolve()).then(() => real(path, options)) }`)
+	p.await(button("Done"))
 	p.clickOn(answerBox)
 	p.do(typing("the red one"))
 	p.press("Send")

@@ -19,6 +19,7 @@ func reconnectsAndLetsGo(t *testing.T, b browser) {
 	p := b.watch(t, agent, linkPort)
 	p.takeControl()
 	ask(agent, "Which?")
+	p.await(button("Done"))
 	p.clickOn(answerBox)
 	p.do(typing("half"))
 	linkTo(agent, "")
