@@ -17,7 +17,11 @@ demo: build
 dist:
 	scripts/dist.sh
 
-test: lint cross unit e2e soak-short
+# The checks use the processors while the image's packages are fetched and unpacked.
+test:
+	scripts/engine.sh
+	$(MAKE) lint cross & $(MAKE) image; built=$$?; wait $$! && exit $$built
+	$(MAKE) unit e2e soak-short
 
 test-install:
 	$(WITH_ENGINE) scripts/test-install.sh
@@ -35,9 +39,9 @@ cross:
 unit: image
 	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 15m $$(go list ./... | grep -v /e2e)
 
-# One package at a time, since each runs browsers against the clock.
+# One package at a time, since each runs browsers against the clock. The tests that run side by side mostly wait.
 e2e: image widget-pages
-	$(WITH_ENGINE) scripts/with-engines.sh go test -p 1 -count=1 -timeout 30m ./e2e/...
+	$(WITH_ENGINE) scripts/with-engines.sh go test -p 1 -parallel 3 -count=1 -timeout 30m ./e2e/...
 
 e2e-race: image
 	$(WITH_ENGINE) scripts/with-engines.sh scripts/with-race.sh scripts/e2e-race.sh $(BINARY)

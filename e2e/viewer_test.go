@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"computer-mcp/e2e/harness"
@@ -17,10 +18,13 @@ func TestViewerInFirefoxAndANativeClient(t *testing.T) {
 	b := browser{server: own.NewServer(t), firefox: true}
 	install(b.newAgent(t), "firefox-esr tigervnc-viewer")
 	own.ServeFixtures(t)
+	var native sync.WaitGroup // it mostly waits for its pauses to end
+	defer native.Wait()
+	native.Go(func() { t.Run("native", func(t *testing.T) { aNativeClient(t, b) }) })
 	for name, test := range map[string]func(*testing.T, browser){
 		"taking over": watchingAndTakingOver, "characters": everyCharacterArrives, "clipboard": theClipboard,
 		"answering": answeringAcrossCallsAndAReload, "two requests": anAnswerReachesOnlyItsRequest, "replaying": replayingAndExporting,
-		"reconnecting": reconnectsAndLetsGo, "files": droppingFiles, "native": aNativeClient,
+		"reconnecting": reconnectsAndLetsGo, "files": droppingFiles,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, b) })
 	}
