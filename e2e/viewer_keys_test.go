@@ -47,7 +47,7 @@ func typeInEveryLayout(t *testing.T, agent, typist *harness.Session) (text strin
 		{"de", "gr;-e/'pfel shift+' altgr+qe8 space", "größe-äpfelÄ@€[ "},
 		{"ru,us", "gfhjkm shift+` qwertyuiop[]asdfghjkl;'zxcvbnm,. shift+qwerty gfhjkm", "парольЁйцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНпароль"},
 		{"es", "ma;ana 'e shift+' u ' shift+a shift+[ space altgr+2 =", "mañanaéüÁ^@¡"},
-		{"de", "alt+shift caps ;a caps ;a", "ÖAöa"},
+		{"de", "alt+shift caps ;a;a;a;a caps ;a", "ÖAÖAÖAÖAöa"},
 	} {
 		strike(typist, line[0], line[1])
 		text += line[2]

@@ -9,6 +9,7 @@ import (
 const (
 	keyModeSwitch  = 0xff7e
 	keyLevel3Shift = 0xfe03 // AltGr
+	keyCapsLock    = 0xffe5
 	keyCompose     = 0xff20
 
 	firstCyrillic = 0x6c0
@@ -41,7 +42,9 @@ func latinKey(keysym uint32) (uint32, bool) {
 func (s *seat) sendKey(m rfb.Message) error {
 	keysym, down := m.Key()
 	switch {
-	case keysym == keyModeSwitch || keysym == keyLevel3Shift: // they only choose a character, which the client has done
+	case keysym == keyModeSwitch || keysym == keyLevel3Shift || keysym == keyCapsLock:
+		// They only choose a character, which the client has done. And a client copies the screen's Caps Lock to its
+		// own keyboard, so switching it off for one character would change the person's next.
 		return nil
 	case !needsBinding(keysym):
 		return s.send(m)

@@ -40,7 +40,7 @@ func TestCharactersThatTheLayoutLacksAreBoundBeforeTheyAreTyped(t *testing.T) {
 
 		p.command("take", 1)
 		backspaceDown, backspaceUp := taps(0xff08)[:8], taps(0xff08)[8:]
-		p.send(taps('g') + backspaceDown + taps(keyLevel3Shift, 'ö', 0x01000000+'語', 0xff0d))
+		p.send(taps('g') + backspaceDown + taps(keyLevel3Shift, keyCapsLock, 'ö', 0x01000000+'語', 0xff0d))
 		r.want("in control", taps('g')+backspaceDown+backspaceUp+taps(0xff0d), true)
 		r.wantTyped("ö 語")
 	})
