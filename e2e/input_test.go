@@ -98,11 +98,11 @@ func TestDraggingMovesASortableItem(t *testing.T) {
 func TestClipboardReachesAndLeavesApplications(t *testing.T) {
 	s := newSession(t)
 	s.Open("typing.html")
-	s.Act(args{"kind": "set_clipboard", "text": "日本語 "}, key("ctrl+v"))
+	s.Act(clipboard("日本語 "), key("ctrl+v"))
 	s.Shell("printf hi | xclip -selection clipboard")
 	s.Act(key("ctrl+v"))
 	wantTyped(t, s, "日本語 hi")
-	s.Act(args{"kind": "set_clipboard", "text": strings.Repeat("x", 500_000)})
+	s.Act(clipboard(strings.Repeat("x", 500_000)))
 	equal(t, "bytes", s.Shell("xclip -o -selection clipboard | wc -c"), "500000")
 }
 

@@ -31,9 +31,7 @@ func awaitCookies(t *testing.T, want string, sessions ...*harness.Session) {
 }
 
 func privateSession(t *testing.T, on *harness.Server) *harness.Session {
-	s := on.Attach(t, strings.Fields(on.Call(t, "start_computer", args{"title": "private", "private": true}).OK().Text())[1])
-	t.Cleanup(func() { s.Call("end_session", nil) })
-	return s
+	return startSession(t, on, args{"title": "private", "private": true})
 }
 
 func TestLoginsAreSharedByEveryScreen(t *testing.T) {

@@ -90,11 +90,12 @@ export function toast(message) {
  * Storage that does nothing where a browser forbids it, as some do inside a frame.
  * @param {string} name
  * @param {string} [value] what to store
+ * @param {'localStorage' | 'sessionStorage'} [where]
  */
-export function remembered(name, value) {
+export function remembered(name, value, where = 'localStorage') {
   try {
-    if (value !== undefined) localStorage.setItem(name, value);
-    return localStorage.getItem(name) ?? '';
+    if (value !== undefined) window[where].setItem(name, value);
+    return window[where].getItem(name) ?? '';
   } catch {
     return value ?? '';
   }

@@ -1,14 +1,10 @@
 // Half-typed answers. They survive a reworded request, a lost connection and, where the browser allows it, a reload.
+import { remembered } from './dom.js';
 
 /** @import {Asked} from './questions.js' */
 
 /** @type {{request: string, session: string, text: string}[]} */
-let drafts = [];
-try {
-  drafts = JSON.parse(sessionStorage.getItem('drafts') ?? '[]');
-} catch {
-  // A browser may forbid storage inside a frame.
-}
+let drafts = JSON.parse(remembered('drafts', undefined, 'sessionStorage') || '[]');
 
 /**
  * @param {Asked} request
@@ -16,11 +12,7 @@ try {
  */
 export function saveDraft({ id, session }, text) {
   drafts = [...drafts.filter(draft => draft.request !== id), ...(text ? [{ request: id, session: session.id, text }] : [])];
-  try {
-    sessionStorage.setItem('drafts', JSON.stringify(drafts));
-  } catch {
-    // As above.
-  }
+  remembered('drafts', JSON.stringify(drafts), 'sessionStorage');
 }
 
 /**

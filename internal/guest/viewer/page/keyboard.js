@@ -150,7 +150,7 @@ field.addEventListener('input', () => {
 });
 // The screen's caret cannot follow one that is moved in here.
 document.addEventListener('selectionchange', () => {
-  if (!composing && document.activeElement === field && field.selectionStart !== field.value.length) reset();
+  if (!composing && hasKeyboard() && field.selectionStart !== field.value.length) reset();
 });
 
 field.addEventListener('paste', event => {

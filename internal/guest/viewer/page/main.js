@@ -39,9 +39,14 @@ const requests = questions((id, control) => inOrder(() => {
 }));
 
 /** @param {string} id */
-function select(id) {
+function keepChoice(id) {
   [selected, chosen, linkedScreen] = [id, id !== '', 0];
   history.replaceState({ selected, wantsTimeline }, '');
+}
+
+/** @param {string} id */
+function select(id) {
+  keepChoice(id);
   render();
 }
 
@@ -50,8 +55,7 @@ function choose() {
   if (current?.control === 'you') linkedScreen = 0;
   const linked = sessions.find(session => linkedScreen && session.screen === linkedScreen);
   if (linked) {
-    [selected, chosen, linkedScreen] = [linked.id, true, 0];
-    history.replaceState({ selected, wantsTimeline }, '');
+    keepChoice(linked.id);
   } else if (chosen ? !current && known.recorded && !recorded.some(session => session.id === selected) : !current?.screen) {
     [selected, chosen] = [(live.find(session => session.screen) ?? live[0])?.id ?? '', false];
   } else if (!chosen && current?.ended && current.control === 'agent') {
