@@ -12,6 +12,7 @@ const MaxListed = 1000
 type Query struct {
 	Find string
 	All  bool
+	Name string // of the one element that is wanted; a surface may add one that it would not list
 }
 
 // Wide reports whether what is out of view counts.
