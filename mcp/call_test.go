@@ -38,7 +38,7 @@ func TestToolsForwardTheirArguments(t *testing.T) {
 		api.Act{Observe: true, Actions: []api.Action{{Kind: "click", X: new(120), Y: new(0), Modifiers: []string{"ctrl"}}}})
 	forwards(t, api.OpAct, object{"actions": object{"action": "scroll", "direction": "UP"}, "observe": "false", "settle_ms": 0},
 		api.Act{SettleMS: new(0), Actions: []api.Action{{Kind: "scroll", Direction: "up"}}})
-	forwards(t, api.OpOpenPath, object{"path": "a"}, api.Path{Path: "a"})
+	forwards(t, api.OpOpenPath, object{"path": "a"}, api.OpenPath{Path: "a"})
 	forwards(t, api.OpLaunchApp, object{"application": "a", "uri": "b"}, api.LaunchApp{Application: "a", URI: "b"})
 	forwards(t, api.OpShell, object{"command": "[1]", "timeout": "1.5"}, api.Shell{Command: "[1]", TimeoutSeconds: 1.5})
 	forwards(t, api.OpSetCwd, object{"path": "a"}, api.Path{Path: "a"})

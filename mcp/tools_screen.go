@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"fmt"
 
 	"computer-mcp/internal/api"
 )
@@ -30,9 +31,29 @@ var computerObserve = tool[observeInput]{
 	},
 }
 
+// showInput is what the tools that open something take to say what their reply holds.
+type showInput struct {
+	Observe  *bool `arg:"observe" help:"As in computer_act."`
+	Elements bool  `arg:"elements" help:"As in computer_act."`
+}
+
+func (in showInput) show() api.Show {
+	return api.Show{NoScreenshot: in.Observe != nil && !*in.Observe, Elements: in.Elements}
+}
+
+// requireOpenOptions fails if a request has options that the daemon would ignore.
+func (s *server) requireOpenOptions(ctx context.Context, used bool) error {
+	if !used {
+		return nil
+	}
+	return s.daemon.Require(ctx, api.FeatureOpenOptions)
+}
+
 type openInput struct {
 	inSession
 	Path string `arg:"path,required" help:"An http or https address, or a file's path in the computer."`
+	Tab  string `arg:"tab" enum:"new,current" help:"Default new."`
+	showInput
 }
 
 var openPath = tool[openInput]{
@@ -42,7 +63,14 @@ var openPath = tool[openInput]{
 		"HTML, PDF, image, text, JSON and XML files open in a new Chromium tab; other files in their own application.",
 	effects: effects{openWorld: true},
 	run: func(ctx context.Context, s *server, in openInput) (api.Reply, error) {
-		return api.Call(ctx, s.daemon, api.OpOpenPath, in.Session, api.Path{Path: in.Path})
+		if in.Tab != "" && in.Tab != "new" && in.Tab != "current" {
+			return api.Reply{}, fmt.Errorf("tab is %.40q and must be new or current", in.Tab)
+		}
+		request := api.OpenPath{Show: in.show(), Path: in.Path, CurrentTab: in.Tab == "current"}
+		if err := s.requireOpenOptions(ctx, request != api.OpenPath{Path: in.Path}); err != nil {
+			return api.Reply{}, err
+		}
+		return api.Call(ctx, s.daemon, api.OpOpenPath, in.Session, request)
 	},
 }
 
@@ -50,6 +78,7 @@ type launchInput struct {
 	inSession
 	Application string `arg:"application,required" help:"browser, terminal, an installed application's name, or a command on PATH (no arguments)."`
 	URI         string `arg:"uri" help:"An address or file for it to open."`
+	showInput
 }
 
 var launchApp = tool[launchInput]{
@@ -59,6 +88,9 @@ var launchApp = tool[launchInput]{
 		"raises that instead. An unknown name lists what is installed.",
 	effects: effects{openWorld: true},
 	run: func(ctx context.Context, s *server, in launchInput) (api.Reply, error) {
-		return api.Call(ctx, s.daemon, api.OpLaunchApp, in.Session, api.LaunchApp{Application: in.Application, URI: in.URI})
+		if err := s.requireOpenOptions(ctx, in.show() != api.Show{}); err != nil {
+			return api.Reply{}, err
+		}
+		return api.Call(ctx, s.daemon, api.OpLaunchApp, in.Session, api.LaunchApp{Show: in.show(), Application: in.Application, URI: in.URI})
 	},
 }

@@ -44,7 +44,7 @@ const (
 	OpObserve    Op[Observe, Reply]   = "computer_observe"
 	OpRead       Op[Read, Reply]      = "computer_read"
 	OpAct        Op[Act, Reply]       = "computer_act"
-	OpOpenPath   Op[Path, Reply]      = "open_path"
+	OpOpenPath   Op[OpenPath, Reply]  = "open_path"
 	OpLaunchApp  Op[LaunchApp, Reply] = "launch_app"
 	OpAsk        Op[Ask, Reply]       = "ask_user"
 	OpShell      Op[Shell, Reply]     = "shell"

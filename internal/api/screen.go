@@ -56,8 +56,25 @@ type Read struct {
 	Offset int    `json:"offset,omitempty"`
 }
 
-// LaunchApp starts or raises an application.
+// FeatureOpenOptions is listed by a daemon that honours every field of OpenPath and LaunchApp.
+const FeatureOpenOptions = "options for open_path and launch_app"
+
+// Show says what the reply to opening something holds. The zero value asks for a screenshot alone.
+type Show struct {
+	NoScreenshot bool `json:"no_screenshot,omitempty"`
+	Elements     bool `json:"elements,omitempty"`
+}
+
+// OpenPath shows an address or a file. All but Path needs FeatureOpenOptions.
+type OpenPath struct {
+	Show
+	Path       string `json:"path"`
+	CurrentTab bool   `json:"current_tab,omitempty"`
+}
+
+// LaunchApp starts or raises an application. Show needs FeatureOpenOptions.
 type LaunchApp struct {
+	Show
 	Application string `json:"application"`
 	URI         string `json:"uri,omitempty"`
 }

@@ -40,7 +40,9 @@ type Launcher interface {
 // Browser is the screen's browser, running or not.
 type Browser interface {
 	// Open shows an address in a new tab, and starts the browser if need be.
-	Open(ctx context.Context, url string) error
+	Open(context.Context, surface.Visit) error
+	// Load shows an address in the tab that a window shows. The page that is there may ask first.
+	Load(context.Context, screen.Window, surface.Visit) error
 	// ShowTab brings forward the first tab whose title matches, and returns that title. It is empty if none does.
 	ShowTab(ctx context.Context, title surface.Query) (string, error)
 	// ShowsPages reports whether a window is a main window or a pop-up of its, and IsMain which.

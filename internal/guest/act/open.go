@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/look"
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/settle"
 	"computer-mcp/internal/guest/surface"
@@ -26,15 +27,15 @@ const (
 )
 
 // OpenPath shows a web address or a file.
-func (a *Actor) OpenPath(ctx context.Context, request api.Path, place files.Place) (Outcome, error) {
+func (a *Actor) OpenPath(ctx context.Context, request api.OpenPath, place files.Place) (Outcome, error) {
 	target, err := apps.Resolve(request.Path, place, false)
 	if err != nil {
 		return Outcome{}, err
 	}
 	forBrowser, mediaType := target.ForBrowser(ctx)
-	return a.open(ctx, place, func(ctx context.Context, b *batch) error {
+	return a.open(ctx, request.Show, place, func(ctx context.Context, b *batch) error {
 		if forBrowser {
-			return b.browse(ctx, target.URL)
+			return b.visit(ctx, surface.Visit{Address: target.URL}, request.CurrentTab)
 		}
 		if err := b.start(ctx, apps.Registered, target); err != nil {
 			return &Unopened{Path: target.Path, MediaType: mediaType, Cause: err}
@@ -53,24 +54,31 @@ func (a *Actor) LaunchApp(ctx context.Context, request api.LaunchApp, place file
 	if err != nil {
 		return Outcome{}, err
 	}
-	return a.open(ctx, place, func(ctx context.Context, b *batch) error { return b.launch(ctx, app, target) })
+	return a.open(ctx, request.Show, place, func(ctx context.Context, b *batch) error { return b.launch(ctx, app, target) })
 }
 
-// open runs work that brings something new to the front, and observes the result.
-func (a *Actor) open(ctx context.Context, place files.Place, work func(context.Context, *batch) error) (Outcome, error) {
+// open runs work that brings something new to the front, and shows the result.
+func (a *Actor) open(ctx context.Context, show api.Show, place files.Place, work func(context.Context, *batch) error) (Outcome, error) {
 	return a.perform(ctx, place, func(ctx context.Context, b *batch) error {
 		a.repeats = repeats{}
-		a.Looker.ForgetTold()
+		var before look.View
+		if show.Elements {
+			before = a.Looker.Baseline(ctx)
+			b.outcome.Secrets = before.Secrets
+		} else {
+			a.Looker.ForgetTold()
+		}
 		b.outcome.Effects = []Effect{{}}
 		b.beginInput(step{opens: true})
 		if err := work(ctx, b); err != nil {
 			return err
 		}
-		if err := b.settle(ctx); err != nil {
-			return err
+		if show == (api.Show{NoScreenshot: true}) { // nothing is shown, but the next call is meant for what was opened
+			if _, err := b.settler.Rest(ctx, settle.Limit); err != nil {
+				return err
+			}
 		}
-		defer b.noteLoading()
-		return b.observe(ctx)
+		return b.showResult(ctx, api.Act{Observe: !show.NoScreenshot, Elements: show.Elements}, before)
 	})
 }
 
@@ -157,16 +165,31 @@ func (b *batch) launch(ctx context.Context, app apps.App, target apps.Target) er
 	case target.URL == "" && b.raise(ctx, ownedBy(app)):
 		return nil
 	case app.Browser:
-		return b.browse(ctx, target.URL)
+		return b.browse(ctx, surface.Visit{Address: target.URL})
 	}
 	return b.start(ctx, app, target)
 }
 
-// browse shows an address in a new tab, in front.
-func (b *batch) browse(ctx context.Context, url string) error {
+// visit shows an address in a new tab, or in the one that the browser's topmost window shows if there is one.
+func (b *batch) visit(ctx context.Context, visit surface.Visit, inCurrent bool) error {
 	browser := b.actor.Browser
-	b.effect().asked = url
-	if err := browser.Open(ctx, url); err != nil {
+	if !inCurrent || !b.raise(ctx, browser.ShowsPages) {
+		return b.browse(ctx, visit)
+	}
+	b.hearNow(ctx) // the page that is about to go, which may have been behind another window
+	b.effect().asked = visit.Address
+	if err := browser.Load(ctx, b.display.Active(), visit); err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	b.settler.Expect(0)
+	return nil
+}
+
+// browse shows an address in a new tab, in front.
+func (b *batch) browse(ctx context.Context, visit surface.Visit) error {
+	browser := b.actor.Browser
+	b.effect().asked = visit.Address
+	if err := browser.Open(ctx, visit); err != nil {
 		return cmp.Or(context.Cause(ctx), err) // if the call was cut short, the browser is not at fault
 	}
 	if !wait.Until(ctx, windowLimit, func() bool { return b.raise(ctx, browser.IsMain) }) {

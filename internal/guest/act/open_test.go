@@ -1,6 +1,7 @@
 package act
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -9,6 +10,8 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/screen"
+	"computer-mcp/internal/guest/surface"
+	"computer-mcp/internal/guest/surface/surfacetest"
 	"computer-mcp/internal/guest/system/files"
 )
 
@@ -58,13 +61,13 @@ func TestOpeningAnAddress(t *testing.T) {
 	const address = "http://localhost/"
 	run(t, "brings the browser forward", func(r *rig) {
 		r.onStart = func() { r.display.SetWindows(mainWindow, screen.Window{ID: 2, Role: "browser"}) }
-		o, err := r.actor.OpenPath(r.Context(), api.Path{Path: address}, files.Place{})
+		o, err := r.actor.OpenPath(r.Context(), api.OpenPath{Path: address}, files.Place{})
 		if err != nil || o.Observation == nil || r.display.Active().ID != 2 || !slices.Equal(r.opened, []string{address}) {
 			r.Errorf("got %v, having opened %q", err, r.opened)
 		}
 	})
 	run(t, "fails with no window", func(r *rig) {
-		if _, err := r.actor.OpenPath(r.Context(), api.Path{Path: address}, files.Place{}); !errors.Is(err, ErrNoBrowserWindow) {
+		if _, err := r.actor.OpenPath(r.Context(), api.OpenPath{Path: address}, files.Place{}); !errors.Is(err, ErrNoBrowserWindow) {
 			r.Errorf("got %v", err)
 		}
 	})
@@ -81,4 +84,48 @@ func TestFocusByTitle(t *testing.T) {
 			r.Errorf("got %v", err)
 		}
 	})
+}
+
+func (r *rig) Load(_ context.Context, w screen.Window, visit surface.Visit) error {
+	r.opened = append(r.opened, visit.Address+" in "+w.Title)
+	return nil
+}
+
+func TestOpeningInTheCurrentTab(t *testing.T) {
+	const address = "http://localhost/"
+	open := func(r *rig, want string) {
+		r.Helper()
+		_, err := r.actor.OpenPath(r.Context(), api.OpenPath{Path: address, CurrentTab: true}, files.Place{})
+		if err != nil || !slices.Equal(r.opened, []string{want}) {
+			r.Errorf("got %v, having opened %q", err, r.opened)
+		}
+	}
+	run(t, "of the topmost browser window", func(r *rig) {
+		r.display.SetWindows(mainWindow, screen.Window{ID: 2, Role: "browser", Title: "upper"}, screen.Window{ID: 3, Role: "browser"})
+		open(r, address+" in upper")
+	})
+	run(t, "opens one if there is none", func(r *rig) {
+		r.onStart = func() { r.display.SetWindows(screen.Window{ID: 2, Role: "browser"}) }
+		open(r, address)
+	})
+}
+
+func TestOpeningShowsWhatIsAskedFor(t *testing.T) {
+	for _, show := range []api.Show{{}, {Elements: true}, {NoScreenshot: true}, {NoScreenshot: true, Elements: true}} {
+		run(t, "launch", func(r *rig) {
+			r.onStart = func() {
+				r.display.SetWindows(screen.Window{ID: 2, Class: "Lxterminal"})
+				r.front.Set(func(s *state) {
+					s.Listing.Elements = []surface.Element{{Role: "button", Name: "New", Node: &surfacetest.Node{}}}
+				})
+			}
+			o, err := r.actor.LaunchApp(r.Context(), api.LaunchApp{Application: "terminal", Show: show}, files.Place{Home: "/none"})
+			if err != nil || (o.Observation == nil) != show.NoScreenshot || (o.Changes != nil) != show.Elements {
+				r.Fatalf("%+v: got %+v, %v", show, o, err)
+			}
+			if show.Elements && len(o.Changes.Appeared) != 1 {
+				r.Errorf("%+v: got %+v", show, o.Changes)
+			}
+		})
+	}
 }

@@ -58,8 +58,8 @@ type program struct{ rig *rig }
 func (p program) ExitCode() int { return p.rig.exitCode }
 func (program) Output() string  { return "its last words" }
 
-func (r *rig) Open(_ context.Context, url string) error {
-	r.opened = append(r.opened, url)
+func (r *rig) Open(_ context.Context, visit surface.Visit) error {
+	r.opened = append(r.opened, visit.Address)
 	r.onStart()
 	return nil
 }

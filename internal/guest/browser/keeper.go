@@ -141,14 +141,14 @@ func (k *Keeper) Events() []surface.Event {
 func (k *Keeper) WatchLoading() surface.Loading { return k.network.watch() }
 
 // Open shows an address, or a blank page, in a new tab. That is in a new window if there is none.
-func (k *Keeper) Open(ctx context.Context, url string) error {
+func (k *Keeper) Open(ctx context.Context, visit surface.Visit) error {
 	b, err := k.ensure(ctx)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, errors.New("it does not answer"))
 	defer cancel()
-	if err := b.open(ctx, cmp.Or(url, "about:blank")); err != nil {
+	if err := b.open(ctx, cmp.Or(visit.Address, "about:blank")); err != nil {
 		return fmt.Errorf("the browser did not open a tab (%w); try again, and if it is stuck end it from shell with `kill -9 %d`", err, b.pid())
 	}
 	return nil
@@ -161,7 +161,7 @@ func (k *Keeper) DevToolsPort(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	if tabs, err := b.tabs(ctx); err == nil && len(tabs) == 0 {
-		return b.port, k.Open(ctx, "")
+		return b.port, k.Open(ctx, surface.Visit{})
 	}
 	return b.port, nil
 }

@@ -49,7 +49,7 @@ func runActions(ctx context.Context, c *call, d *desk.Desk, in api.Act) (reply.R
 	return reply.Acted(outcome), err
 }
 
-func openPath(ctx context.Context, c *call, d *desk.Desk, in api.Path) (reply.Reply, error) {
+func openPath(ctx context.Context, c *call, d *desk.Desk, in api.OpenPath) (reply.Reply, error) {
 	outcome, err := d.Actor.OpenPath(ctx, in, c.State.place())
 	return reply.Shown(outcome), err
 }

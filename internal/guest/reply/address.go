@@ -90,6 +90,8 @@ func addressesIn(request any) (addresses []string) {
 	switch r := request.(type) {
 	case api.Path:
 		return []string{r.Path}
+	case api.OpenPath:
+		return []string{r.Path}
 	case api.LaunchApp:
 		return []string{r.URI}
 	case api.Act:

@@ -18,7 +18,7 @@ func TestNoPartOfARecordHoldsAnAddressesPassword(t *testing.T) {
 		"https://hunter2_0123456789abcdefghij@host/r.git", "http://ann:hunter2" + strings.Repeat("x", 2000) + "@host/",
 	} {
 		for tool, request := range map[string]any{
-			"open_path": api.Path{Path: address}, "launch_app": api.LaunchApp{URI: address},
+			"open_path": api.OpenPath{Path: address}, "launch_app": api.LaunchApp{URI: address},
 			"computer_act": api.Act{Actions: []api.Action{{Kind: "focus", URI: address}}},
 		} {
 			r := NewRedactor(viewerKey)

@@ -27,6 +27,9 @@ func Shown(o act.Outcome) Reply {
 		for _, effect := range o.Effects {
 			notes = append(notes, w.effect(effect)...)
 		}
+		if o.Changes == nil && o.Observation == nil {
+			notes = append([]string{"In front: " + w.quote(o.Situation.Front.Title, maxTitle) + "."}, notes...)
+		}
 		return w.outcome(o, notes)
 	}
 	for _, effect := range o.Effects {

@@ -10,7 +10,7 @@ import (
 	"computer-mcp/internal/guest/act"
 )
 
-var pathVerbs = map[string]string{"open_path": "open", "set_cwd": "cd", "list_files": "list", "file_transfer": "copy out"}
+var pathVerbs = map[string]string{"set_cwd": "cd", "list_files": "list", "file_transfer": "copy out"}
 
 // describe returns a call in a few words, and its arguments with whatever may be a password masked.
 func describe(tool string, request any, effects []act.Effect) (summary string, arguments any) {
@@ -24,6 +24,8 @@ func describe(tool string, request any, effects []act.Effect) (summary string, a
 		return "$ " + r.Command, r
 	case api.Ask:
 		return "ask: " + r.Message, map[string]any{"message": r.Message, "choices": r.Choices}
+	case api.OpenPath:
+		return "open " + r.Path, r
 	case api.LaunchApp:
 		return "launch " + r.Application + " " + r.URI, r
 	case api.WriteFile:

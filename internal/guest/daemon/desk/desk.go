@@ -100,10 +100,10 @@ func (d *Desk) Browse(ctx context.Context, urls []string) error {
 			d.Screen.Display.Raise(windows[i])
 			return nil
 		}
-		return d.browser.Open(ctx, "")
+		return d.browser.Open(ctx, surface.Visit{})
 	}
 	for _, url := range urls {
-		if err := d.browser.Open(ctx, url); err != nil {
+		if err := d.browser.Open(ctx, surface.Visit{Address: url}); err != nil {
 			return err
 		}
 	}
