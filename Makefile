@@ -2,7 +2,7 @@
 BINARY := bin/computer-mcp
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race widgets widget-pages apidiff soak soak-short fuzz bench clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race widgets widget-pages apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -67,6 +67,12 @@ fuzz:
 
 bench: image
 	$(WITH_ENGINE) go run ./bench
+
+# Makes the image and the driver with which a model does the tasks of docs/tasks.md, and tests their checks.
+tasks: image
+	scripts/tasks-image.sh "$$($(BINARY) status --json | sed -n '/"image": {/,/}/s/.*"name": "\(.*\)".*/\1/p')" localhost/computer-mcp-tasks
+	go build -o bin/tasks ./tasks
+	bin/tasks selftest
 
 clean:
 	rm -rf bin dist node_modules e2e/clients/node_modules e2e/widgets/node_modules e2e/widgets/built computer-mcp-demo.*
