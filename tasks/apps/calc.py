@@ -27,6 +27,9 @@ def prepare():
     """The end of a session kills Calc, which would then offer to recover its documents."""
     shutil.rmtree(PROFILE, ignore_errors=True)
     shutil.copytree(USED_PROFILE, PROFILE / "4")
+    # The conversions that wore the profile in left the size of a window that had no screen.
+    settings = PROFILE / "4/user/registrymodifications.xcu"
+    write(settings, "\n".join(line for line in settings.read_text().splitlines() if "WindowAttributes" not in line))
     for lock in DOCUMENTS.glob(".~lock.*"):
         lock.unlink()
 
