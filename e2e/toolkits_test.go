@@ -128,7 +128,7 @@ func TestOtherToolkits(t *testing.T) {
 		b.Observe()
 		b.Shell("soffice --nologo --norestore sheet.ods >log 2>&1 &")
 		b.Act(waitFor("sheet.ods"))
-		harness.Eventually(t, "the sheet", func() bool { return strings.Contains(b.do(typing("1\n")).Text(), "spreadsheet's cells") })
+		harness.Eventually(t, "the sheet", func() bool { return strings.Contains(b.read(nil).Text(), `cell "B1"`) })
 		b.read(nil)
 		b.do(b.on("click", `button "Find and Replace"`), waitFor("Replace All"))
 

@@ -21,7 +21,7 @@ var (
 // expectState reads an element that is about to be clicked, and expects the change that a click makes of its kind.
 func (b *batch) expectState(ctx context.Context, k surface.Known) error {
 	toggles := slices.Contains(toggled, k.Role)
-	if !toggles && !slices.Contains(taken, k.Role) {
+	if !toggles && !slices.Contains(taken, k.Role) && !isSheetCell(&k) {
 		return nil
 	}
 	before, err := b.stateOf(ctx, k)

@@ -76,6 +76,8 @@ func (t typing) run(ctx context.Context, b *batch) error {
 	err := context.Cause(ctx)
 	switch {
 	case err != nil:
+	case w.field.Sheet != nil || isSheetCell(t.element):
+		return w.fillSheet(ctx, t.clear)
 	case t.clear:
 		err = w.clear(ctx)
 	case t.element != nil:

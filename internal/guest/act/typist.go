@@ -118,6 +118,8 @@ func (w *typist) extend(count int) (text string, keys []input.Keysym) {
 func (w *typist) fill(ctx context.Context) error {
 	count := w.words()
 	switch {
+	case w.field.Sheet != nil:
+		return w.fillSheet(ctx, false)
 	case count == 0:
 		w.take(0)
 		return nil

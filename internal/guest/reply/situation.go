@@ -137,7 +137,7 @@ func gapNotes(g surface.Gaps) (notes []string) {
 		notes = append(notes, "The browser's own menus and dialogs could not be read; a screenshot shows them.")
 	}
 	if g.Sheet {
-		notes = append(notes, "A spreadsheet's cells are not given; use a screenshot, or copy them and read the clipboard.")
+		notes = append(notes, `The sheet may have more cells; what: "text" gives them, and find gives any by its address.`)
 	}
 	if g.Frames > 0 {
 		notes = append(notes, fmt.Sprintf("%d frames could not be read; a screenshot shows them.", g.Frames))

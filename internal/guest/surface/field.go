@@ -9,6 +9,8 @@ type Field struct {
 	Private bool
 	// Echo returns a terminal's latest text. It is nil where that cannot be read.
 	Echo func(context.Context) string
+	// Sheet is nil unless it is a spreadsheet's grid.
+	Sheet Sheet
 
 	// Editor is nil where the text cannot be read. Nothing below is then set.
 	Editor   Editor

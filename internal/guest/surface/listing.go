@@ -52,7 +52,7 @@ type Gaps struct {
 	Guessed bool // some names and states are from the markup, as there was no time to ask for them
 	Cut     bool // the window was too large or slow to read whole
 	Browser bool // the controls of the browser around the page
-	Sheet   bool // a spreadsheet's cells
+	Sheet   bool // some of a spreadsheet's filled cells
 	PDF     bool // a PDF's own text
 	// TextLimit, if not zero, is the number of characters to which a long text was cut.
 	TextLimit int

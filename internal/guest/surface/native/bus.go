@@ -15,7 +15,10 @@ import (
 	"computer-mcp/internal/wait"
 )
 
-const joinLimit = time.Second
+const (
+	joinLimit = time.Second
+	nowhere   = "/org/a11y/atspi/null"
+)
 
 // Reader reads the applications of one screen.
 type Reader struct {
@@ -35,6 +38,7 @@ type Reader struct {
 type connection struct {
 	*dbus.Conn
 	serial uint64
+	direct sync.Map // an application's own connection, or nil, by its name on the bus
 }
 
 var connections atomic.Uint64
@@ -85,12 +89,14 @@ type address struct {
 
 func (o object) key() string { return fmt.Sprintf("%d%s%s", o.bus.serial, o.Owner, o.Path) }
 
+func (o object) remote() dbus.BusObject { return o.bus.to(o.Owner).Object(o.Owner, o.Path) }
+
 func (o object) call(ctx context.Context, method string, args ...any) *dbus.Call {
-	return o.bus.Object(o.Owner, o.Path).CallWithContext(ctx, "org.a11y.atspi."+method, 0, args...)
+	return o.remote().CallWithContext(ctx, "org.a11y.atspi."+method, 0, args...)
 }
 
 func property[T any](ctx context.Context, o object, of, name string) (value T) {
-	_ = o.bus.Object(o.Owner, o.Path).CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.a11y.atspi."+of, name).Store(&value)
+	_ = o.remote().CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.a11y.atspi."+of, name).Store(&value)
 	return value
 }
 
@@ -105,7 +111,7 @@ func (o object) role(ctx context.Context) (role string) {
 
 func (o object) objects(addresses []address) (all []object) {
 	for _, a := range addresses {
-		if a.Path != "/org/a11y/atspi/null" {
+		if a.Path != nowhere {
 			all = append(all, object{o.bus, a})
 		}
 	}
@@ -116,6 +122,38 @@ func (o object) children(ctx context.Context) []object {
 	var addresses []address
 	_ = o.call(ctx, "Accessible.GetChildren").Store(&addresses)
 	return o.objects(addresses)
+}
+
+// related returns the object that a method gives, if it gives one.
+func (o object) related(ctx context.Context, method string, args ...any) (object, bool) {
+	var a address
+	err := o.call(ctx, method, args...).Store(&a)
+	return object{o.bus, a}, err == nil && a.Path != nowhere
+}
+
+func (o object) above(ctx context.Context) object {
+	return object{o.bus, property[address](ctx, o, "Accessible", "Parent")}
+}
+
+func (o object) attributes(ctx context.Context) (all map[string]string) {
+	_ = o.call(ctx, "Accessible.GetAttributes").Store(&all)
+	return all
+}
+
+// number returns the CurrentValue, MinimumValue or MaximumValue.
+func (o object) number(ctx context.Context, which string) float64 {
+	return property[float64](ctx, o, "Value", which)
+}
+
+func (o object) setNumber(ctx context.Context, value float64) error {
+	return o.remote().CallWithContext(ctx, "org.freedesktop.DBus.Properties.Set", 0,
+		"org.a11y.atspi.Value", "CurrentValue", dbus.MakeVariant(value)).Err
+}
+
+// wholeText takes one call where text takes two, and is for what cannot be long.
+func (o object) wholeText(ctx context.Context) (text string) {
+	_ = o.call(ctx, "Text.GetText", int32(0), int32(-1)).Store(&text)
+	return text
 }
 
 func (o object) extents(ctx context.Context) image.Rectangle {
@@ -155,9 +193,14 @@ const (
 	selected   states = 1 << 23
 	sensitive  states = 1 << 24
 	showing    states = 1 << 25
+	singleLine states = 1 << 26
+	vertical   states = 1 << 29
+	visible    states = 1 << 30 // it would show if what it is in did, and were scrolled to it
 	// A table that makes its cells on demand may have any number.
 	managesDescendants states = 1 << 31
 )
+
+func (s states) isLine() bool { return s&editable != 0 && s&singleLine != 0 }
 
 func (o object) states(ctx context.Context) (states, error) {
 	var words []uint32
@@ -190,6 +233,7 @@ func (r *Reader) find(ctx context.Context, pid int) (object, error) {
 		var owner uint32
 		_ = bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.GetConnectionUnixProcessID", 0, root.Owner).Store(&owner)
 		if int(owner) == pid && pid != 0 {
+			bus.goDirect(root)
 			return root, nil
 		}
 	}

@@ -3,6 +3,7 @@ package native
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sourcegraph/conc"
@@ -11,9 +12,14 @@ import (
 	"computer-mcp/internal/guest/system/proc"
 )
 
-// withFocus returns what has the focus and shows. It does not ask the application to search, which has
+// focusSearch looks for what has the focus and shows. It does not ask the application to search, which has
 // LibreOffice go through every cell of a sheet.
-func withFocus(ctx context.Context, above object) []object {
+type focusSearch struct {
+	mu    sync.Mutex
+	lines []object // the fields of one line that it has passed
+}
+
+func (f *focusSearch) below(ctx context.Context, above object) []object {
 	children := above.children(ctx)
 	found := make([][]object, len(children))
 	var wg conc.WaitGroup
@@ -21,7 +27,12 @@ func withFocus(ctx context.Context, above object) []object {
 		wg.Go(func() {
 			state, _ := o.states(ctx)
 			if state&showing != 0 && state&managesDescendants == 0 {
-				found[i] = withFocus(ctx, o)
+				found[i] = f.below(ctx, o)
+			}
+			if state&showing != 0 && state.isLine() {
+				f.mu.Lock()
+				f.lines = append(f.lines, o)
+				f.mu.Unlock()
 			}
 			if state&showing != 0 && state&focused != 0 && found[i] == nil {
 				found[i] = []object{o}
@@ -58,7 +69,13 @@ var takeNoText = []surface.Role{surface.Button, surface.Checkbox, surface.Radio,
 
 // accessibleFocus reports false unless the application names a terminal or something editable.
 func accessibleFocus(ctx context.Context, root object) (field surface.Field, known bool) {
-	found := withFocus(ctx, root)
+	var search focusSearch
+	found := search.below(ctx, root)
+	// While a cell is edited, its sheet and its editor both have the focus.
+	if len(found) > 0 && len(found) <= 2 && found[0].hasSheetWidth(ctx) {
+		home := sheetHome{holder: found[0].above(ctx).above(ctx), fields: search.lines}
+		return surface.Field{Kind: surface.OneLineField, Sheet: home}, true
+	}
 	if len(found) != 1 {
 		return field, false
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/godbus/dbus/v5"
-
 	"computer-mcp/internal/guest/surface"
 )
 
@@ -21,7 +19,7 @@ func (t *target) State(ctx context.Context) (state surface.State, err error) {
 		state = surface.State{States: n.shownStates() | surface.Focused, Hidden: n.states&showing == 0, Selectable: n.states&selectable != 0}
 		switch roles[n.role] {
 		case surface.Slider:
-			state.Value = fmt.Sprint(property[float64](ctx, t.object, "Value", "CurrentValue"))
+			state.Value = fmt.Sprint(t.number(ctx, "CurrentValue"))
 		case surface.Combobox:
 			state.Value = t.choice(ctx)
 			state.Mute = state.Value == ""
@@ -51,8 +49,7 @@ func (t *target) choice(ctx context.Context) string {
 // Set goes through the application's own means of setting a value.
 func (t *target) Set(ctx context.Context, value float64) (bool, error) {
 	return true, within(ctx, func(ctx context.Context) error {
-		return t.bus.Object(t.Owner, t.Path).CallWithContext(ctx, "org.freedesktop.DBus.Properties.Set", 0,
-			"org.a11y.atspi.Value", "CurrentValue", dbus.MakeVariant(value)).Err
+		return t.setNumber(ctx, value)
 	})
 }
 

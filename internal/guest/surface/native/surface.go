@@ -3,6 +3,7 @@ package native
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -36,6 +37,15 @@ func (s *Surface) List(ctx context.Context, q surface.Query) (surface.Listing, e
 	trees, err := s.trees(ctx, w)
 	found := list(ctx, s, trees, q, w)
 	found.Elements = withoutClosedOptions(found.Elements, s.reader.Windows)
+	ctx, cancel := context.WithTimeout(ctx, walkLimit)
+	defer cancel()
+	// The cells come last, so that however many they are, the controls are on the first page of a listing.
+	if sheet := sheetIn(ctx, trees); sheet != nil {
+		var cells []surface.Element
+		cells, found.Gaps.Sheet = sheet.list(ctx, q)
+		found.Elements = append(found.Elements, cells...)
+	}
+	found.Gaps.Cut = found.Gaps.Cut || ctx.Err() != nil
 	return found, err
 }
 
@@ -50,9 +60,11 @@ func withoutClosedOptions(found []surface.Element, windows screen.WindowManager)
 	return slices.DeleteFunc(found, func(e surface.Element) bool { return e.Role.IsOption() && e.List != "" && !open[e.List] })
 }
 
-// PlainText is Text, which has next to no markup.
+// PlainText is Text, which has next to no markup. It is asked for often, so of a sheet it has only what is in view.
 func (s *Surface) PlainText(ctx context.Context) (string, error) {
-	text, err := s.Text(ctx)
+	text, err := s.text(ctx, func(ctx context.Context, shown *sheet) []string {
+		return slices.Collect(maps.Values(shown.filled(ctx, shown.inView(ctx)).rows()))
+	})
 	if err == nil && text.Gaps.Cut {
 		err = surface.ErrPartlyRead
 	}

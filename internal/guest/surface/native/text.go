@@ -13,6 +13,10 @@ const textLength = 200_000
 
 // Text returns what can be read in the window, with a table's rows as Markdown.
 func (s *Surface) Text(ctx context.Context) (surface.Text, error) {
+	return s.text(ctx, func(ctx context.Context, shown *sheet) []string { return shown.text(ctx) })
+}
+
+func (s *Surface) text(ctx context.Context, ofSheet func(context.Context, *sheet) []string) (surface.Text, error) {
 	w := &walker{wide: true}
 	trees, err := s.trees(ctx, w)
 	gaps := w.gaps()
@@ -38,6 +42,9 @@ func (s *Surface) Text(ctx context.Context) (surface.Text, error) {
 		})
 	}
 	gaps.Cut = gaps.Cut || ctx.Err() != nil
+	if shown := sheetIn(ctx, trees); shown != nil {
+		lines = append(lines, ofSheet(ctx, shown)...)
+	}
 	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 	return surface.Text{Body: strings.Join(lines, "\n"), Gaps: gaps}, err
 }

@@ -27,6 +27,8 @@ type node struct {
 	box      image.Rectangle
 	drift    *drift
 	name     string
+	isSheet  bool // a table that is too wide to have its cells as children
+	parent   *node
 	children []*node
 }
 
@@ -35,7 +37,8 @@ type walker struct {
 	wide  bool // whether rows that are scrolled out of view count
 	count atomic.Int32
 	cut   atomic.Bool
-	sheet atomic.Bool // a table was too wide to read
+	// unshown is whether what is visible counts even if it does not say that it shows.
+	unshown bool
 	// leaves are the roles below which nothing is wanted.
 	leaves []string
 }
@@ -43,17 +46,20 @@ type walker struct {
 // layoutRoles have nothing to tell but their children.
 var layoutRoles = []string{"panel", "filler", "split pane", "layered pane", "root pane", "separator", "scroll bar"}
 
-func (w *walker) gaps() surface.Gaps { return surface.Gaps{Cut: w.cut.Load(), Sheet: w.sheet.Load()} }
+// childless are the roles whose children, if they have any, are not worth a call.
+var childless = []string{"separator", "scroll bar", "icon", "radio button", "check menu item", "radio menu item"}
+
+func (w *walker) gaps() surface.Gaps { return surface.Gaps{Cut: w.cut.Load()} }
 
 func (w *walker) read(ctx context.Context, o object, parent *node) *node {
 	if w.count.Add(1) > maxNodes {
 		w.cut.Store(true)
 		return nil
 	}
-	n := &node{object: o}
+	n := &node{object: o, parent: parent}
 	inList := parent != nil && slices.Contains([]string{"table", "tree table", "table cell"}, parent.role)
 	n.states, _ = o.states(ctx)
-	if n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) {
+	if n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) && (!w.unshown || n.states&visible == 0) {
 		return nil
 	}
 	n.role = o.role(ctx)
@@ -76,7 +82,8 @@ func (w *walker) read(ctx context.Context, o object, parent *node) *node {
 }
 
 func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
-	if slices.Contains(w.leaves, n.role) {
+	closedMenu := n.role == "menu" && n.parent != nil && n.parent.role == "menu bar" && n.states&(selectable|selected) == selectable
+	if closedMenu || slices.Contains(w.leaves, n.role) || slices.Contains(childless, n.role) {
 		return nil
 	}
 	count := int32(0)
@@ -86,8 +93,8 @@ func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
 	if count >= 0 && count <= maxChildren {
 		return n.object.children(ctx)
 	}
-	if property[int32](ctx, n.object, "Table", "NColumns") > maxChildren/4 {
-		w.sheet.Store(true)
+	if n.hasSheetWidth(ctx) {
+		n.isSheet = true
 		return nil
 	}
 	// Of a long table, the part that starts at the first row in view.
@@ -104,6 +111,10 @@ func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
 		}
 	}
 	return children
+}
+
+func (o object) hasSheetWidth(ctx context.Context) bool {
+	return property[int32](ctx, o, "Table", "NColumns") > maxChildren/4
 }
 
 // frames returns the application's object for the window, then those for its open menus and other pop-ups.
