@@ -39,6 +39,8 @@ type action struct {
 	ToRef       string   `arg:"to_ref"`
 	Clear       bool     `arg:"clear" help:"Empty the field first."`
 	Gone        bool     `arg:"gone" help:"Wait for the text to go."`
+	Target      string   `arg:"target"`
+	ToTarget    string   `arg:"to_target"`
 }
 
 var computerAct = tool[actInput]{
@@ -69,6 +71,11 @@ Kinds and their fields (? is optional):
 				return api.Reply{}, err
 			}
 		}
+		if slices.ContainsFunc(in.Actions, action.hasTarget) {
+			if err := s.daemon.Require(ctx, api.FeatureTargets); err != nil {
+				return api.Reply{}, err
+			}
+		}
 		for _, a := range in.Actions {
 			request.Actions = append(request.Actions, api.Action(a))
 		}
@@ -80,11 +87,14 @@ func (a action) needsElements() bool {
 	return a.Ref != "" || a.ToRef != "" || a.Clear || a.Kind == "select" || a.Kind == "wait_for"
 }
 
+func (a action) hasTarget() bool { return a.Target != "" || a.ToTarget != "" }
+
 // actLimit adds the time that a batch asks to spend on waiting and typing.
 func actLimit(_ *server, in actInput) time.Duration {
 	const (
 		perCharacter = 20 * time.Millisecond // in a window that cannot acknowledge keys
 		perAction    = 4 * time.Second       // for the one before it to run its course
+		perTarget    = 3 * time.Second       // for it to appear
 		ceiling      = 10 * time.Minute
 	)
 	limit := callLimit
@@ -96,6 +106,9 @@ func actLimit(_ *server, in actInput) time.Duration {
 			limit += time.Duration(max(*a.MS, 0)) * time.Millisecond
 		} else if a.Kind == "wait_for" {
 			limit += 10 * time.Second
+		}
+		if a.hasTarget() {
+			limit += perTarget
 		}
 		if a.Kind == "type" {
 			limit += time.Duration(utf8.RuneCountInString(a.Text)) * perCharacter

@@ -24,6 +24,9 @@ type Act struct {
 	Elements bool     `json:"elements,omitempty"`
 }
 
+// FeatureTargets is listed by a daemon that looks up an Action's targets.
+const FeatureTargets = "targets"
+
 // Action is one step of a batch. Kind, Button and Direction are in lower case.
 type Action struct {
 	Kind        string   `json:"kind"`
@@ -46,6 +49,8 @@ type Action struct {
 	ToRef       string   `json:"to_ref,omitempty"`
 	Clear       bool     `json:"clear,omitempty"`
 	Gone        bool     `json:"gone,omitempty"`
+	Target      string   `json:"target,omitempty"` // needs FeatureTargets, as ToTarget does
+	ToTarget    string   `json:"to_target,omitempty"`
 }
 
 // Read asks for the screen as text. Offset counts lines from 1.

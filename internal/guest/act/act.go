@@ -106,6 +106,9 @@ func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Ou
 			a.Looker.ForgetTold()
 		}
 		if err := b.runAll(ctx, steps); err != nil {
+			if request.Elements && ctx.Err() == nil {
+				b.showChanges(ctx, before)
+			}
 			return err
 		}
 		if err := b.showResult(ctx, request, before); err != nil {
@@ -124,11 +127,16 @@ func (b *batch) runAll(ctx context.Context, steps []step) error {
 	return nil
 }
 
-func (b *batch) run(ctx context.Context, s step) error {
+func (b *batch) run(ctx context.Context, s step) (err error) {
 	if err := cmp.Or(context.Cause(ctx), b.makeWay(ctx, s)); err != nil {
 		return err
 	}
 	b.outcome.Effects = append(b.outcome.Effects, Effect{})
+	if s.resolve != nil {
+		if s, err = s.resolve(ctx, b); err != nil {
+			return err
+		}
+	}
 	if !s.sends {
 		return s.run(ctx, b)
 	}
@@ -160,8 +168,7 @@ func (b *batch) showResult(ctx context.Context, request api.Act, before look.Vie
 		b.verify(ctx, true)
 	}
 	if request.Elements {
-		b.outcome.Changes = new(b.actor.Looker.ChangesSince(ctx, before))
-		b.hear(&b.outcome.Changes.Situation)
+		b.showChanges(ctx, before)
 	}
 	if request.Observe {
 		err = b.observe(ctx)
@@ -177,6 +184,11 @@ func (b *batch) showResult(ctx context.Context, request api.Act, before look.Vie
 	}
 	b.noteLoading()
 	return err
+}
+
+func (b *batch) showChanges(ctx context.Context, before look.View) {
+	b.outcome.Changes = new(b.actor.Looker.ChangesSince(ctx, before))
+	b.hear(&b.outcome.Changes.Situation)
 }
 
 func (b *batch) noteLoading() {

@@ -23,7 +23,10 @@ const (
 
 // step is a checked action.
 type step struct {
-	run   func(context.Context, *batch) error
+	run func(context.Context, *batch) error
+	// resolve, if set, returns the step to run in its place, once its turn has come.
+	resolve func(context.Context, *batch) (step, error)
+
 	extra int // how many more actions it counts as
 	typed int // characters
 	// sends is whether it gives the application input, and grace how long its result may take to begin.
@@ -73,7 +76,7 @@ func (p planner) plan(request api.Act) ([]step, error) {
 			known := strings.Join(slices.Sorted(maps.Keys(kinds)), ", ")
 			return nil, &Invalid{Index: i, Cause: fmt.Errorf("unknown kind %.40q; use %s", action.Kind, known)}
 		}
-		s, err := planKind(p, action)
+		s, err := p.planAction(action, planKind)
 		if err != nil {
 			return nil, &Invalid{Index: i, Kind: action.Kind, Cause: err}
 		}
@@ -83,6 +86,17 @@ func (p planner) plan(request api.Act) ([]step, error) {
 		return nil, &Invalid{Index: -1, Cause: err}
 	}
 	return steps, nil
+}
+
+func (p planner) planAction(a api.Action, planKind func(planner, api.Action) (step, error)) (step, error) {
+	if a.Ref == standIn || a.ToRef == standIn {
+		_, unknown := p.refs.Find(standIn)
+		return step{}, unknown
+	}
+	if a.Target != "" || a.ToTarget != "" {
+		return p.planTargets(a, planKind)
+	}
+	return planKind(p, a)
 }
 
 func checkSize(count int, steps []step) error {

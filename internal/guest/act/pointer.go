@@ -33,7 +33,7 @@ func stay(context.Context, *batch) error { return nil }
 // point plans the way to a ref or a point. Fields names them for an error.
 func (p planner) point(ref string, x, y *int, fields string) (aim, error) {
 	if ref != "" {
-		k, err := p.refs.Find(ref)
+		k, err := p.find(ref)
 		return func(ctx context.Context, b *batch) error {
 			_, err := b.aimAt(ctx, k)
 			return err
@@ -66,7 +66,7 @@ func (p planner) pointerStep(a api.Action, mustAim bool, then func(context.Conte
 	}
 	goThere := aim(stay)
 	if mustAim {
-		goThere, err = p.point(a.Ref, a.X, a.Y, "both x and y, or ref")
+		goThere, err = p.point(a.Ref, a.X, a.Y, "both x and y, or ref or target")
 	}
 	return step{sends: true, blind: true, points: true, run: func(ctx context.Context, b *batch) error {
 		if err := goThere(ctx, b); err != nil {
@@ -84,7 +84,7 @@ func (p planner) click(a api.Action) (step, error) {
 	if a.Double {
 		count = max(count, 2)
 	}
-	k, unnamed := p.refs.Find(a.Ref)
+	k, unnamed := p.find(a.Ref)
 	s, err := p.pointerStep(a, true, func(ctx context.Context, b *batch, button input.Button) error {
 		if unnamed == nil && button == input.Left && count == 1 {
 			if err := b.expectState(ctx, k); err != nil {
@@ -112,7 +112,7 @@ func (p planner) button(a api.Action) (step, error) {
 
 func (p planner) drag(a api.Action) (step, error) {
 	var goOn aim
-	goal, unnamed := p.refs.Find(a.ToRef)
+	goal, unnamed := p.find(a.ToRef)
 	s, err := p.pointerStep(a, true, func(ctx context.Context, b *batch, button input.Button) error {
 		// With the button down, a page cannot say what the pointer is over.
 		if unnamed == nil {
@@ -131,7 +131,7 @@ func (p planner) drag(a api.Action) (step, error) {
 		return goOn(ctx, b)
 	})
 	if err == nil {
-		goOn, err = p.point(a.ToRef, a.ToX, a.ToY, "both to_x and to_y, or to_ref")
+		goOn, err = p.point(a.ToRef, a.ToX, a.ToY, "both to_x and to_y, or to_ref or to_target")
 	}
 	return s, err
 }

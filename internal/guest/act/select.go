@@ -20,9 +20,9 @@ const (
 
 func (p planner) choose(a api.Action) (step, error) {
 	if a.Ref == "" || a.Text == "" {
-		return step{}, errors.New("needs ref, the list or drop-down, and text, the option to choose")
+		return step{}, errors.New("needs ref or target, the list or drop-down, and text, the option to choose")
 	}
-	list, err := p.refs.Find(a.Ref)
+	list, err := p.find(a.Ref)
 	if err != nil {
 		return step{}, err
 	}

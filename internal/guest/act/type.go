@@ -43,7 +43,7 @@ func (p planner) typeText(a api.Action) (step, error) {
 	if err != nil || a.Ref == "" {
 		return s, err
 	}
-	element, err := p.refs.Find(a.Ref)
+	element, err := p.find(a.Ref)
 	if err != nil {
 		return step{}, err
 	}

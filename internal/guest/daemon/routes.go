@@ -20,7 +20,7 @@ type call struct {
 type handler[In any] func(context.Context, *call, In) (reply.Reply, error)
 
 func (d *daemon) routes() *api.Server {
-	s := api.NewServer(version.Version, api.FeaturePrivate, api.FeatureOpenOptions)
+	s := api.NewServer(version.Version, api.FeaturePrivate, api.FeatureOpenOptions, api.FeatureTargets)
 	api.Handle(s, api.OpStatus, d.status)
 	api.Handle(s, api.OpHeartbeat, d.heartbeat)
 	api.Handle(s, api.OpGoodbye, d.goodbye)

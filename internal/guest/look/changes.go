@@ -11,8 +11,16 @@ import (
 type View struct {
 	Elements []surface.Known
 	Texts    []string
-	Gaps     surface.Gaps
-	Secrets  []string
+	Places   []int // as in a surface.Listing
+	// Beyond and Covered count the elements that are left out for being out of view, or under a dialog or a menu.
+	Beyond, Covered int
+	Gaps            surface.Gaps
+	Secrets         []string
+
+	// Of what is covered, that which the agent was told before. It will be no news when it shows again.
+	behind      []surface.Known
+	behindTexts []string
+	untold      bool // the agent has not been given it
 }
 
 func (l *Looker) name(front surface.Surface, found surface.Listing, told bool) View {
@@ -20,7 +28,31 @@ func (l *Looker) name(front surface.Surface, found surface.Listing, told bool) V
 	for i := range named {
 		named[i].At = l.screen.ToView(named[i].At)
 	}
-	return View{Elements: named, Texts: found.Texts, Gaps: found.Gaps, Secrets: found.Secrets}
+	return View{
+		Elements: named, Texts: found.Texts, Places: found.Places, Beyond: found.Beyond, Covered: found.Covered,
+		Gaps: found.Gaps, Secrets: found.Secrets, untold: !told,
+	}
+}
+
+// Name gives refs to elements that the agent will be told of.
+func (l *Looker) Name(front surface.Surface, elements []surface.Element) []surface.Known {
+	return l.name(front, surface.Listing{Elements: elements}, true).Elements
+}
+
+// keepBehind takes over from an earlier view what a listing leaves out for being covered.
+func (v *View) keepBehind(before View, found surface.Listing) {
+	if found.Behind == nil || found.Covered == 0 {
+		return
+	}
+	for _, k := range slices.Concat(before.Elements, before.behind) {
+		if found.Behind(k.Node) {
+			v.behind = append(v.behind, k)
+		}
+	}
+	v.behindTexts = before.behindTexts
+	if len(before.behind) == 0 && len(v.behind) > 0 {
+		v.behindTexts = before.Texts
+	}
 }
 
 // Changes is how what is in view differs from an earlier view. An element that only moved has not changed.
@@ -32,8 +64,11 @@ type Changes struct {
 
 	Appeared, Changed map[string]bool // by ref
 	NewOrder          []string        // the refs of the stretch that is in a new order, as after sorting or dragging
-	NewTexts          []string
+	NewTexts          []int           // by their index
 	Gone              []surface.Known
+	Carried           int // links that were on the page before this one too, and have kept their refs
+	// Recounted is whether other numbers of elements are left out than before.
+	Recounted bool
 }
 
 // Baseline returns the view to compare a batch's result with. That is the one which the agent was last told,
@@ -55,6 +90,7 @@ func (l *Looker) ChangesSince(ctx context.Context, before View) Changes {
 	front := l.surfaces.Front(ctx)
 	found, err := front.List(ctx, surface.Query{})
 	now := l.name(front, found, true)
+	now.keepBehind(before, found)
 	l.told.Store(&now)
 	changes := Changes{Now: now, Unread: err}
 	if err == nil {
@@ -66,31 +102,49 @@ func (l *Looker) ChangesSince(ctx context.Context, before View) Changes {
 
 // Compare returns how two views differ.
 func Compare(before, now View) Changes {
-	c := Changes{Now: now, Appeared: map[string]bool{}, Changed: map[string]bool{}, NewTexts: newTexts(before.Texts, now.Texts)}
-	was := make(map[string]surface.Known, len(before.Elements))
-	for _, k := range before.Elements {
+	c := Changes{Now: now, Appeared: map[string]bool{}, Changed: map[string]bool{}}
+	c.Recounted = now.Beyond != before.Beyond || now.Covered != before.Covered
+	earlier := slices.Concat(before.Elements, before.behind)
+	was := make(map[string]surface.Known, len(earlier))
+	for _, k := range earlier {
 		was[k.Ref] = k
 	}
 	var orderBefore, orderNow []string // of the elements that are in both
+	ordered, samePage := map[string]bool{}, false
 	for _, k := range now.Elements {
 		old, stayed := was[k.Ref]
-		if !stayed {
-			c.Appeared[k.Ref] = true
-			continue
-		}
-		if differs(old.Element, k.Element) {
-			c.Changed[k.Ref] = true
-		}
-		orderNow = append(orderNow, k.Ref)
 		delete(was, k.Ref)
+		carried := stayed && old.Item.Document != k.Item.Document
+		switch {
+		case !stayed || carried && before.untold:
+			c.Appeared[k.Ref] = true
+		case differs(old.Element, k.Element):
+			c.Changed[k.Ref] = true
+		case carried:
+			c.Carried++
+		}
+		if stayed && !carried && len(before.behind) == 0 {
+			orderNow, ordered[k.Ref] = append(orderNow, k.Ref), true
+		}
+		samePage = samePage || stayed && !carried && !k.Outer
 	}
-	for _, k := range before.Elements {
+	for _, k := range now.behind {
+		delete(was, k.Ref)
+		samePage = true
+	}
+	for _, k := range earlier {
 		if _, gone := was[k.Ref]; gone {
 			c.Gone = append(c.Gone, k)
-		} else {
+		} else if ordered[k.Ref] {
 			orderBefore = append(orderBefore, k.Ref)
 		}
 	}
+	// A text that the last page had too says as much of the new one, as a row's "Closed" does.
+	known := slices.Concat(before.Texts, before.behindTexts)
+	if !samePage && len(c.Gone)+c.Carried > 0 && len(c.Appeared) > 0 {
+		known = nil
+	}
+	c.NewTexts = newTexts(known, now.Texts)
 	c.NewOrder = reordered(orderBefore, orderNow)
 	return c
 }
@@ -118,14 +172,14 @@ func reordered(before, now []string) []string {
 	return now[first:last]
 }
 
-func newTexts(before, now []string) (fresh []string) {
+func newTexts(before, now []string) (fresh []int) {
 	had := map[string]int{}
 	for _, text := range before {
 		had[text]++
 	}
-	for _, text := range now {
+	for i, text := range now {
 		if had[text] == 0 {
-			fresh = append(fresh, text)
+			fresh = append(fresh, i)
 		} else {
 			had[text]--
 		}

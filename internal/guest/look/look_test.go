@@ -48,11 +48,13 @@ func TestCompare(t *testing.T) {
 		"appeared":  {slices.Sorted(maps.Keys(c.Appeared)), {"e8"}},
 		"changed":   {slices.Sorted(maps.Keys(c.Changed)), {"e5", "e6", "e7"}},
 		"new order": {c.NewOrder, {"e3", "e2"}},
-		"new texts": {c.NewTexts, {"OK"}},
 	} {
 		if !slices.Equal(pair[0], pair[1]) {
 			t.Errorf("%s: got %q, want %q", what, pair[0], pair[1])
 		}
+	}
+	if !slices.Equal(c.NewTexts, []int{1}) {
+		t.Errorf("new texts: %v", c.NewTexts)
 	}
 	if len(c.Gone) != 1 || c.Gone[0].Ref != "e1" {
 		t.Errorf("gone: %+v", c.Gone)

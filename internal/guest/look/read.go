@@ -24,7 +24,6 @@ type Reading interface{ isReading() }
 type Elements struct {
 	Situation Situation
 	View      View
-	Beyond    int // left out for being out of view
 	Omitted   int // left out for being too many
 }
 
@@ -93,9 +92,12 @@ func (l *Looker) readElements(ctx context.Context, q surface.Query) (Reading, er
 	}
 	view := l.name(front, found, true)
 	if !q.Wide() {
+		if told := l.told.Load(); told != nil {
+			view.keepBehind(*told, found)
+		}
 		l.told.Store(&view)
 	}
-	return Elements{Situation: l.situation(front), View: view, Beyond: found.Beyond, Omitted: found.Omitted}, nil
+	return Elements{Situation: l.situation(front), View: view, Omitted: found.Omitted}, nil
 }
 
 func (l *Looker) readText(ctx context.Context) (Reading, error) {

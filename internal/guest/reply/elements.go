@@ -5,15 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"computer-mcp/internal/guest/look"
 	"computer-mcp/internal/guest/surface"
 )
 
 const (
-	maxOptions   = 12
-	maxOption    = 30 // characters
-	maxLabel     = 40 // characters of a name in a message
-	maxNamedGone = 12
+	maxOptions = 12
+	maxOption  = 30 // characters
+	maxLabel   = 40 // characters of a name in a message
 )
 
 // elements words elements, one a line.
@@ -28,12 +26,14 @@ func (w wording) elements(all []surface.Known) []string {
 	}
 	lines := make([]string, len(all))
 	for i, k := range all {
-		words := []string{k.Ref, string(k.Role), w.quote(k.Name, maxName), fmt.Sprintf("(%d,%d)", k.At.X, k.At.Y)}
-		words = append(words, w.details(k.Element)...)
-		hasTwin := k.Item.Alike || alike[kind{k.Role, k.Name}] > 1
-		lines[i] = strings.Join(words, " ") + w.row(k.Element, hasTwin)
+		lines[i] = w.element(k, k.Item.Alike || alike[kind{k.Role, k.Name}] > 1)
 	}
 	return lines
+}
+
+func (w wording) element(k surface.Known, withRow bool) string {
+	words := []string{k.Ref, string(k.Role), w.quote(k.Name, maxName), fmt.Sprintf("(%d,%d)", k.At.X, k.At.Y)}
+	return strings.Join(append(words, w.details(k.Element)...), " ") + w.row(k.Element, withRow)
 }
 
 func (w wording) details(e surface.Element) (words []string) {
@@ -82,72 +82,26 @@ func (w wording) options(all []string) string {
 // row tells apart controls that have no name, or the same one.
 func (w wording) row(e surface.Element, hasTwin bool) string {
 	nameTells := !hasTwin && e.Name != "" && e.Role != surface.PlainText
-	if nameTells || e.Row == "" || e.Row == e.Name {
+	row := otherCells(e)
+	if nameTells || row == "" {
 		return ""
 	}
-	return " in " + w.quote(e.Row, maxRow)
+	return " in " + w.quote(row, maxRow)
+}
+
+// otherCells returns an element's row without the cell that is just its name.
+func otherCells(e surface.Element) string {
+	if e.Row == e.Name {
+		return ""
+	}
+	cells := strings.Split(e.Row, surface.CellBreak)
+	if own := slices.Index(cells, e.Name); own >= 0 && e.Role != surface.PlainText {
+		cells = slices.Delete(cells, own, own+1)
+	}
+	return strings.Join(cells, surface.CellBreak)
 }
 
 // label names an element in a message.
 func (w wording) label(k surface.Known) string {
 	return fmt.Sprintf("%s (%s %s)", k.Ref, k.Role, w.quote(k.Name, maxLabel))
-}
-
-// changes is the block that says what appeared, changed or went.
-func (w wording) changes(c look.Changes) string {
-	lines := slices.Concat(w.changedElements(c), newOrder(c.NewOrder), w.newTexts(c.NewTexts), w.goneElements(c.Gone))
-	switch {
-	case c.Unread != nil:
-		lines = []string{"No elements: " + w.failure(c.Unread) + "."}
-	case len(lines) == 0:
-		lines = []string{"No element or text in view changed."}
-	}
-	lines = slices.Concat([]string{w.heading(c.Situation)}, lines, gapNotes(c.Now.Gaps))
-	return strings.TrimSpace(strings.Join(lines, "\n"))
-}
-
-func (w wording) changedElements(c look.Changes) []string {
-	var changed []string
-	for i, line := range w.elements(c.Now.Elements) {
-		switch ref := c.Now.Elements[i].Ref; {
-		case c.Appeared[ref]:
-			changed = append(changed, "+ "+line)
-		case c.Changed[ref]:
-			changed = append(changed, "~ "+line)
-		}
-	}
-	lines := within(changed, maxChangeBytes)
-	if more := len(changed) - len(lines); more > 0 {
-		lines = append(lines, fmt.Sprintf("(%d more; computer_read lists them)", more))
-	}
-	return lines
-}
-
-func newOrder(refs []string) []string {
-	if len(refs) == 0 {
-		return nil
-	}
-	return []string{"~ new order: " + shorten(strings.Join(refs, " "), maxValue)}
-}
-
-func (w wording) newTexts(texts []string) []string {
-	var all []string
-	for _, text := range texts {
-		all = append(all, "+ text "+w.quote(text, maxValue))
-	}
-	lines := within(all, maxNewTextBytes)
-	if len(lines) < len(all) {
-		lines = append(lines, `(more new text; computer_read with what: "text" gives it all)`)
-	}
-	return lines
-}
-
-func (w wording) goneElements(gone []surface.Known) (lines []string) {
-	if len(gone) > maxNamedGone {
-		return []string{fmt.Sprintf("- %d elements are gone or out of view", len(gone))}
-	}
-	for _, k := range gone {
-		lines = append(lines, fmt.Sprintf("- %s %s %s%s", k.Ref, k.Role, w.quote(k.Name, maxRow), w.row(k.Element, false)))
-	}
-	return lines
 }

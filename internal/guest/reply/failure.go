@@ -79,6 +79,8 @@ func (w wording) failure(err error) string {
 		return fmt.Sprintf("is gone: in its place is now %s%s; use that ref if you mean it, or call computer_read", w.label(e.Now), w.row(e.Now.Element, true))
 	case *act.StillLoading:
 		return fmt.Sprintf("%s is still loading; wait_for its text before any more input", w.address(e.Address))
+	case *act.NoTarget:
+		return w.noTarget(e)
 	case *act.NoOption:
 		return w.noOption(e)
 	case *act.UnreachedOption:
@@ -114,6 +116,24 @@ func (w wording) invalid(e *act.Invalid) string {
 		where = fmt.Sprintf("actions[%d]: ", e.Index)
 	}
 	return where + w.failure(e.Cause) + ". No action ran"
+}
+
+func (w wording) noTarget(e *act.NoTarget) string {
+	var problem string
+	switch target := w.clip(e.Text, maxName); {
+	case e.Matches > 1:
+		problem = fmt.Sprintf("%d elements match %s; give a role, a row or one of these refs:", e.Matches, target)
+	case e.Unsure:
+		problem = fmt.Sprintf("the page has too many elements to tell which is %s; give a row or a ref:", target)
+	case len(e.Nearest) == 0:
+		return fmt.Sprintf("no element matches %s after 3 s, and none is near it; computer_read lists what is there", target)
+	default:
+		problem = fmt.Sprintf("no element matches %s after 3 s; the nearest are:", target)
+	}
+	for _, k := range e.Nearest {
+		problem += "\n" + w.element(k, true)
+	}
+	return problem
 }
 
 func (w wording) noOption(e *act.NoOption) string {

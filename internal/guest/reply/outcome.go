@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"computer-mcp/internal/guest/act"
+	"computer-mcp/internal/guest/look"
+	"computer-mcp/internal/guest/surface"
 )
 
 // Acted is the reply to computer_act.
@@ -15,7 +17,15 @@ func Acted(o act.Outcome) Reply {
 		ran := append([]string{fmt.Sprintf("Ran %d actions.", len(o.Effects))}, w.effectLines(o.Effects)...)
 		return append([]string{strings.Join(ran, "\n")}, w.outcome(o, nil)...)
 	}
-	r.afterFailure = func(w wording) []string { return append(w.effectLines(o.Effects), w.standing(o)...) }
+	r.afterFailure = func(w wording) []string {
+		lines := w.effectLines(o.Effects)
+		if o.Changes == nil {
+			return append(lines, w.standing(o)...)
+		}
+		// The changes' heading tells of a prompt, and of the downloads under way.
+		events := slices.DeleteFunc(slices.Clone(o.Situation.Events), func(e surface.Event) bool { return e.Kind == surface.Downloading })
+		return slices.Concat(lines, w.remarks(look.Situation{Events: slices.Concat(o.Earlier, events)}), []string{w.changes(*o.Changes)})
+	}
 	return r
 }
 

@@ -41,7 +41,11 @@ func (w wording) reading(reading look.Reading, request api.Read) []string {
 }
 
 func (w wording) listing(found look.Elements, request api.Read) []string {
-	lines := page(w.elements(found.View.Elements), request.Offset, maxElementBytes)
+	lines := w.elements(found.View.Elements)
+	if request.Find == "" && !request.All {
+		lines = w.withTexts(found.View, lines, nil, "")
+	}
+	lines = page(lines, request.Offset, maxElementBytes)
 	switch {
 	case len(found.View.Elements) > 0:
 	case request.Find != "":
@@ -49,9 +53,7 @@ func (w wording) listing(found look.Elements, request api.Read) []string {
 	default:
 		lines = append(lines, `No controls or headings are in view; try what: "text", or computer_observe.`)
 	}
-	if found.Beyond > 0 {
-		lines = append(lines, fmt.Sprintf("(%d more are out of view; find or all: true lists them)", found.Beyond))
-	}
+	lines = append(lines, leftOut(found.View)...)
 	if found.Omitted > 0 {
 		lines = append(lines, fmt.Sprintf("(%d more are left out; narrow the list with find)", found.Omitted))
 	}

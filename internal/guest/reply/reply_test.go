@@ -63,7 +63,7 @@ func TestAListing(t *testing.T) {
 	)
 	all[5].InView = false
 	found := listing(all)
-	found.Beyond, found.View.Gaps.Frames = 3, 2
+	found.View.Beyond, found.View.Gaps.Frames = 3, 2
 	found.Situation.Events = []surface.Event{{Kind: surface.Downloaded, Name: "/a.csv", Count: 8}}
 	equal(t, told(Read(found, api.Read{}), nil), `Page "Shop" https://shop.example/
 Downloaded /a.csv (8 bytes).
@@ -118,8 +118,8 @@ func TestAnOutcome(t *testing.T) {
 	r := Acted(act.Outcome{
 		Effects: []act.Effect{{Windowless: "ls"}},
 		Changes: &look.Changes{
-			Situation: shop, Now: look.View{Elements: all[:3]}, Appeared: map[string]bool{"e1": true}, Changed: map[string]bool{"e2": true},
-			NewOrder: []string{"e3", "e2"}, NewTexts: []string{"Saved"}, Gone: all[3:],
+			Situation: shop, Now: look.View{Elements: all[:3], Texts: []string{"Saved"}}, Appeared: map[string]bool{"e1": true}, Changed: map[string]bool{"e2": true},
+			NewOrder: []string{"e3", "e2"}, NewTexts: []int{0}, Gone: all[3:],
 		},
 		Observation: &look.Observation{
 			Situation: shop, Screen: 2, Shot: screen.Shot{Image: []byte{1}, Frame: 7}, View: image.Pt(1280, 800), Cursor: image.Pt(3, 4),

@@ -55,7 +55,7 @@ func describeActions(actions []api.Action, effects []act.Effect) (masked []api.A
 			a.Key = mask("x")
 		}
 		words := append([]string{a.Kind}, a.Modifiers...)
-		words = append(words, a.Ref, a.Key, a.Text, a.Direction, a.Application)
+		words = append(words, cmp.Or(a.Ref, a.Target), a.Key, a.Text, a.Direction, a.Application)
 		if a.X != nil && a.Y != nil {
 			words = append(words, fmt.Sprintf("(%d, %d)", *a.X, *a.Y))
 		}

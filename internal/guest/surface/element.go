@@ -24,6 +24,10 @@ type Element struct {
 	List   string      // the key of the list or drop-down that it is an option of
 	At     image.Point // on the screen; the middle of what shows of it
 	InView bool
+
+	Address string // where a link leads, if that is another page
+	Clipped bool   // no scrolling shows it
+	Outer   bool   // it is the browser's own, around a page
 }
 
 // Role is an element's role, by its name in ARIA where that has one.
@@ -31,11 +35,13 @@ type Role string
 
 // The roles that code depends on.
 const (
+	AlertDialog      Role = "alertdialog"
 	Button           Role = "button"
 	Cell             Role = "cell"
 	Checkbox         Role = "checkbox"
 	Clickable        Role = "clickable" // has no role, but invites clicks
 	Combobox         Role = "combobox"
+	Dialog           Role = "dialog"
 	Heading          Role = "heading"
 	Link             Role = "link"
 	Listbox          Role = "listbox"
@@ -60,6 +66,9 @@ const (
 func (r Role) IsOption() bool {
 	return r == Option || r == TreeItem || r == MenuItem || r == MenuItemCheckbox || r == MenuItemRadio
 }
+
+// IsDialog reports whether an element of that role is a dialog.
+func (r Role) IsDialog() bool { return r == Dialog || r == AlertDialog }
 
 // IsField reports whether an element of that role holds a value that keys change.
 func (r Role) IsField() bool {

@@ -13,6 +13,8 @@ type Query struct {
 	Find string
 	All  bool
 	Name string // of the one element that is wanted; a surface may add one that it would not list
+	// InRow, if set, tells the rows in which that element may be. A surface may use it to leave others out.
+	InRow func(row string) bool
 }
 
 // Wide reports whether what is out of view counts.
@@ -31,12 +33,17 @@ func (q Query) Matches(texts ...string) bool {
 type Listing struct {
 	Elements []Element
 	Texts    []string // the plain text in view, a line each
-	Beyond   int      // elements left out for being out of view
-	Omitted  int      // elements left out for being too many
-	Gaps     Gaps
-	Secrets  []string // what its private fields hold, listed or not
+	// Places says of each text how many elements come before it. Those that it lacks come last.
+	Places  []int
+	Covered int // elements in view that are left out for being under a dialog or a menu
+	Beyond  int // elements left out for being out of view
+	Omitted int // elements left out for being too many
+	Gaps    Gaps
+	Secrets []string // what its private fields hold, listed or not
 	// Lost reports whether a node is known to be gone from what was listed. It may be nil.
 	Lost func(Node) bool
+	// Behind reports whether a node is left out for being covered, and Left whether it is of a page that this one has replaced. Either may be nil.
+	Behind, Left func(Node) bool
 }
 
 // Text is what can be read in a surface.

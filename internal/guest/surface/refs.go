@@ -27,9 +27,13 @@ type Refs struct {
 	now, old table
 }
 
+// link is what a link stands for on any page.
+type link struct{ name, address string }
+
 type table struct {
 	refs  map[string]string // by node key
 	known map[string]Known  // by ref
+	links map[link]string
 }
 
 // Name returns the listed elements of a window with their refs. A ref goes with its item, to another element if
@@ -39,7 +43,7 @@ func (r *Refs) Name(found Listing, window uint32, told bool) []Known {
 	defer r.mu.Unlock()
 	if r.now.refs == nil || len(r.now.known) > generation {
 		r.old = r.now
-		r.now = table{refs: map[string]string{}, known: map[string]Known{}}
+		r.now = table{refs: map[string]string{}, known: map[string]Known{}, links: map[link]string{}}
 	}
 	named := make([]Known, len(found.Elements))
 	var unsure []Known // those whose element has changed or gone
@@ -56,12 +60,25 @@ func (r *Refs) Name(found Listing, window uint32, told bool) []Known {
 	}
 	for i := range named {
 		if named[i].Ref == "" {
+			named[i].Ref = r.carriedOver(named[i].Element, found)
+		}
+		if named[i].Ref == "" {
 			r.last++
 			named[i].Ref = "e" + strconv.Itoa(r.last)
 		}
 		r.keep(named[i])
 	}
 	return named
+}
+
+// carriedOver returns the ref that a link of the same name and address had on an earlier page of its tab, if any.
+func (r *Refs) carriedOver(e Element, found Listing) string {
+	key := link{e.Name, e.Address}
+	k, ok := r.lookUp(cmp.Or(r.now.links[key], r.old.links[key]))
+	if !ok || key != (link{k.Name, k.Address}) || found.Left == nil || !found.Left(k.Node) {
+		return ""
+	}
+	return k.Ref
 }
 
 // inherit passes the refs of earlier elements on to those without one that stand for their items.
@@ -99,6 +116,9 @@ func (r *Refs) orphans(found Listing, window uint32) (lost []Known) {
 func (r *Refs) keep(k Known) {
 	r.now.refs[k.Node.Key()] = k.Ref
 	r.now.known[k.Ref] = k
+	if k.Address != "" {
+		r.now.links[link{k.Name, k.Address}] = k.Ref
+	}
 }
 
 func (r *Refs) lookUp(ref string) (Known, bool) {
@@ -176,6 +196,7 @@ func (r *Refs) Retire() {
 	defer r.mu.Unlock()
 	for _, t := range []table{r.now, r.old} {
 		clear(t.refs)
+		clear(t.links)
 		for ref, known := range t.known {
 			known.Window = 0
 			t.known[ref] = known

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"image"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -32,7 +33,8 @@ type control struct {
 	stands *node
 	// via is the field out of sight through which it takes keys, as many drop-downs and editors do.
 	via       *node
-	labelText string // of a field
+	labelText string // of a field; of a text, what was found in it and the texts that follow
+	line      string // that a text is part of
 }
 
 func (n *node) markupRole() string {
@@ -119,7 +121,7 @@ func (c *collector) labelOf(field *node) string {
 // recognise returns the control that a node is by its markup. Its role is empty if it is none.
 func (c *collector) recognise(n *node) control {
 	switch field := c.fronts[n]; {
-	case n.tiny():
+	case n.tiny(), !n.legible && !n.solid: // as the items of a menu that has faded out are
 		return control{node: n}
 	case n.tag == "label":
 		return c.label(n)
@@ -152,9 +154,21 @@ func (c *collector) visit(n *node, inside bool) {
 		c.visit(child, inside || found.role != "" && !slices.Contains(containers, found.role))
 	}
 	// A handler above other controls, with no pointer cursor to advertise it, is usually just delegation.
-	if guessed && n.get("draggable") != "true" && len(c.controls) > at+1 && (n.cursor != "pointer" || c.controls[at+1].innerText() == n.innerText()) {
+	if guessed && len(c.controls) > at+1 && !n.standsBeside(c.controls[at+1:]) {
 		c.controls = slices.Delete(c.controls, at, at+1)
 	}
+}
+
+// standsBeside reports whether something that invites clicks is a control of its own, besides those that it holds.
+func (n *node) standsBeside(inner []control) bool {
+	switch {
+	case n.get("draggable") == "true":
+		return true
+	case n.cursor == "pointer":
+		return inner[0].innerText() != n.innerText()
+	}
+	isAction := func(c control) bool { return c.role != "checkbox" && c.role != "radio" }
+	return n.isServedRow() && !slices.ContainsFunc(inner, isAction)
 }
 
 func (n *node) invitesClicks() bool {
@@ -171,9 +185,6 @@ var handCursors = []string{"pointer", "move", "grab"}
 func (n *node) isGridCell() bool {
 	return n.get("role") == "gridcell" || n.get("role") == "columnheader"
 }
-
-// isServedRow reports whether a node is an item of a list that has one handler for all of them.
-func (n *node) isServedRow() bool { return n.tag == "li" && n.parent.listens }
 
 func (c *collector) label(n *node) control {
 	input := c.hidden[[2]string{n.frameID, n.get("for")}]
@@ -215,21 +226,6 @@ func (n *node) textWhere(counts func(*node) bool) string {
 	return surface.Tidy(text.String())
 }
 
-// row returns the text of the table row or list item that the node is in.
-func (n *node) row() string {
-	for above := n.parent; above != nil; above = above.parent {
-		if above.isRow() {
-			return above.legibleText()
-		}
-	}
-	return ""
-}
-
-func (n *node) isRow() bool {
-	role := n.get("role")
-	return n.tag == "tr" || n.tag == "li" || n.tag == "article" || role == "row" || role == "listitem"
-}
-
 // describe returns the element as far as the markup tells.
 func (c control) describe(p *page) surface.Element {
 	e := surface.Element{Node: c.target(p), Role: surface.Role(c.role), InView: c.inView(), At: c.middle()}
@@ -240,11 +236,11 @@ func (c control) describe(p *page) surface.Element {
 	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea":
 		e.Name = c.get("aria-label")
 	case c.role == "text":
-		e.Name = surface.Tidy(c.text)
+		e.Name = cmp.Or(c.labelText, surface.Tidy(c.text))
 	case c.role == "clickable" && c.get("aria-label") == "" && c.legible:
-		e.Name = cmp.Or(c.legibleText(), c.get("title"), c.get("alt"))
+		e.Name = cmp.Or(cellsOf(c.node), c.legibleText(), c.get("title"), c.get("alt"))
 	}
-	e.Row, e.Private = c.row(), c.isPrivate()
+	e.Private, e.Clipped = c.isPrivate(), c.clipped
 	for above := c.parent; c.role == "option" && above != nil && e.List == ""; above = above.parent {
 		if above.tag == "select" || above.get("role") == "listbox" {
 			e.List = above.target(p).Key()
@@ -258,6 +254,22 @@ func (c control) describe(p *page) surface.Element {
 		e.Value = field.text
 	}
 	return e
+}
+
+// address returns where a link leads, unless that is within the page or a script has the say.
+func (n *node) address() string {
+	href := strings.TrimSpace(n.get("href"))
+	if _, scripted := n.attr("onclick"); n.tag != "a" || href == "" || href[0] == '#' || scripted {
+		return ""
+	}
+	base, err := url.Parse(n.base)
+	if err == nil {
+		base, err = base.Parse(href)
+	}
+	if err != nil || base.Scheme == "javascript" {
+		return ""
+	}
+	return base.String()
 }
 
 func (n *node) target(p *page) *target {

@@ -3,7 +3,9 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,72 +16,151 @@ var inputTypes = []surface.InputType{
 	surface.DateInput, surface.TimeInput, surface.DateTimeInput, surface.MonthInput, surface.WeekInput, surface.FileInput, surface.ColourInput,
 }
 
-// nameUnnamed gives a field the text beside it for a name, and anything else a hint from its markup.
+const maxLabelText = 60
+
+// tipAttributes hold the tool tips that scripts show.
+var tipAttributes = []string{"title", "data-tooltip", "data-tooltip-content", "data-tippy-content", "data-original-title", "data-bs-title", "data-title"}
+
+// nameUnnamed gives a field the text beside it for a name, anything else its tool tip, and failing that a hint from its markup.
 func (c control) nameUnnamed(e *surface.Element) {
+	if e.Name == "" && isDialog(c.role) {
+		e.Name = c.firstHeading()
+	}
 	if e.Name != "" || isDialog(c.role) {
 		return
 	}
-	if c.tag == "input" || c.tag == "select" || c.tag == "textarea" {
+	if c.takesLabel() {
 		e.Name = c.textBeside()
 	}
-	if e.Name != "" {
-		return
+	if e.Name = cmp.Or(e.Name, c.tip()); e.Name == "" {
+		e.Hint = c.clues()
 	}
-	var clues []string
-	c.walk(func(n *node) bool {
-		for _, clue := range []string{n.get("name"), n.get("id"), n.get("data-testid"), n.get("href"), n.get("src"), n.get("class")} {
-			if clue != "" && !strings.HasPrefix(clue, "data:") {
-				clues = append(clues, path.Base(clue))
-			}
-		}
-		return len(clues) < 4
-	})
-	e.Hint = surface.Tidy(strings.Join(clues, " "))
 }
 
-// textBeside returns the short text before a field, or after a box to tick.
-func (c control) textBeside() string {
-	siblings := c.parent.children
-	at := slices.Index(siblings, c.node)
-	side := slices.Clone(siblings[at+1:])
-	if c.role != "checkbox" && c.role != "radio" {
-		side = slices.Clone(siblings[:at])
-		slices.Reverse(side)
+func (c control) takesLabel() bool {
+	return c.tag == "input" || c.holdsValue() || c.role == "checkbox" || c.role == "radio" || c.role == "switch"
+}
+
+func (n *node) firstHeading() (text string) {
+	n.walk(func(below *node) bool {
+		if text == "" && below.markupRole() == "heading" {
+			text = below.legibleText()
+		}
+		return text == ""
+	})
+	return text
+}
+
+// tip returns the tool tip of a node, of something in it, or of a wrapper that holds nothing else.
+func (n *node) tip() (tip string) {
+	if !slices.ContainsFunc(n.parent.children, func(other *node) bool { return other != n && !other.tiny() }) {
+		tip = n.parent.ownTip()
 	}
-	for _, n := range side {
-		if text := n.legibleText(); n.markupRole() != "" || len(text) > 60 {
-			break
-		} else if text != "" {
-			return strings.TrimSuffix(text, ":")
+	var inner string
+	n.walk(func(below *node) bool {
+		inner = cmp.Or(inner, below.ownTip())
+		return inner == ""
+	})
+	return surface.Tidy(cmp.Or(inner, tip))
+}
+
+func (n *node) ownTip() string {
+	if n.tag == "#text" && n.parent.tag == "title" { // of a drawing
+		return n.text
+	}
+	for _, name := range tipAttributes {
+		if tip := n.get(name); tip != "" {
+			return tip
 		}
 	}
 	return ""
 }
 
-// backdrop returns the topmost thing that is fixed over nearly all of the viewport, or nil.
-func backdrop(root *node) (top *node) {
-	area := func(n *node) int { r := n.box.Intersect(root.clip); return r.Dx() * r.Dy() }
-	root.walk(func(n *node) bool {
-		if n.position == "fixed" && n.shown && n.solid && 10*area(n) >= 9*root.clip.Dx()*root.clip.Dy() && (top == nil || n.layer > top.layer) {
-			top = n
+// clues returns the first few of the names that the markup has for a node and what is in it.
+func (n *node) clues() string {
+	const most = 5
+	var clues []string
+	n.walk(func(below *node) bool {
+		for _, clue := range []string{below.get("name"), below.get("id"), below.get("data-testid"), below.get("href"), below.get("src"), below.get("class")} {
+			if clue != "" && !strings.HasPrefix(clue, "data:") {
+				clues = append(clues, strings.Fields(path.Base(clue))...)
+			}
 		}
-		return n.tag != "iframe"
+		return len(clues) < 4*most
 	})
-	return top
+	return strings.Join(tellingWords(clues, most), " ")
 }
 
-// under reports whether the node is painted below the backdrop. A frame's contents count as the frame.
-func (n *node) under(backdrop *node) bool {
-	layer := n.layer
-	for above := n; backdrop != nil && above != nil && above != backdrop; above = above.parent {
-		if above.tag == "iframe" {
-			layer = above.layer
-		}
-		if above.parent == nil {
-			return layer < backdrop.layer
+// stockWords say how a thing looks, and not what it is.
+var stockWords = regexp.MustCompile(`(?i)^(ui|btn|button|icon|svg|fa[srb]?|fa-fw|item|small|mini|tiny|large|compact|basic|css-\w+|[-\w]*\d{3}\w*|.)$`)
+
+// tellingWords leaves out stock words and those that another begins with.
+func tellingWords(all []string, most int) (words []string) {
+	for _, word := range all {
+		covered := slices.ContainsFunc(all, func(other string) bool { return strings.HasPrefix(other, word+"-") })
+		if len(words) < most && !covered && !stockWords.MatchString(word) && !slices.Contains(words, word) {
+			words = append(words, word)
 		}
 	}
-	return false
+	if words == nil {
+		return all[:min(len(all), most)]
+	}
+	return words
+}
+
+// textBeside returns the short text before a field, or after a box to tick. That may be beside a wrapper that holds no other field.
+func (c control) textBeside() string {
+	const farthest = 4
+	ticks := c.role == "checkbox" || c.role == "radio" || c.role == "switch"
+	for n, depth := c.node, 0; n.parent != nil && n.tag != "body" && depth <= farthest; n, depth = n.parent, depth+1 {
+		siblings := n.parent.children
+		at := slices.Index(siblings, n)
+		before, after := slices.Backward(siblings[:at]), slices.All(siblings[at+1:])
+		sides := []iter.Seq2[int, *node]{before}
+		if ticks {
+			sides = []iter.Seq2[int, *node]{after, before}
+		}
+		blocked := false
+		for _, side := range sides {
+			text, stopped := firstLabel(side)
+			if text != "" {
+				return text
+			}
+			blocked = blocked || stopped
+		}
+		if blocked || n.parent.isRow() && n.isCell() {
+			break
+		}
+	}
+	return ""
+}
+
+// firstLabel returns the first text among some nodes, unless a control or a long text comes first and stops it.
+func firstLabel(nodes iter.Seq2[int, *node]) (label string, stopped bool) {
+	for _, n := range nodes {
+		if n.tag != "#text" && !n.shown && n.display != "contents" && len(n.children) == 0 {
+			continue
+		}
+		text := n.legibleText()
+		if len(text) > maxLabelText || n.holdsControl() {
+			return "", true
+		}
+		if strings.ContainsFunc(text, isWordy) {
+			return strings.TrimSpace(strings.TrimSuffix(text, ":")), false
+		}
+	}
+	return "", false
+}
+
+func (n *node) holdsControl() (found bool) {
+	n.walk(func(below *node) bool {
+		if below.tag != "#text" && !below.tiny() {
+			role := below.markupRole()
+			found = found || role != "" && (role != "link" || below == n)
+		}
+		return !found
+	})
+	return found
 }
 
 // addMarkup adds what an agent needs in order to fill a field, and the accessibility tree leaves out.

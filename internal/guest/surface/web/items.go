@@ -23,6 +23,10 @@ type items struct {
 	facts   map[*node]facts
 	alike   map[[2]string]int // by role and name
 	clauses map[*node][]piece
+	rows    map[*node]string
+	rowsOf  map[*node]row
+	// sections is whether every control that is in no row is told by its part of the page, and not only twins.
+	sections bool
 }
 
 type shape struct {
@@ -44,6 +48,7 @@ type piece struct {
 func newItems(doc *document, controls []control) *items {
 	it := &items{
 		doc: doc, shapes: map[shape][]*node{}, facts: make(map[*node]facts, len(controls)), alike: map[[2]string]int{}, clauses: map[*node][]piece{},
+		rows: map[*node]string{}, rowsOf: map[*node]row{},
 	}
 	heading := ""
 	for _, c := range controls {
@@ -61,7 +66,10 @@ func newItems(doc *document, controls []control) *items {
 func (c control) markupName() string {
 	if c.holdsValue() || c.tag == "input" {
 		field := cmp.Or(c.via, c.node)
-		return cmp.Or(field.get("aria-label"), c.labelText, field.get("aria-labelledby"), field.get("placeholder"), c.textBeside())
+		if name := cmp.Or(field.get("aria-label"), c.labelText, field.get("aria-labelledby"), field.get("placeholder")); name != "" {
+			return name
+		}
+		return c.textBeside()
 	}
 	return cmp.Or(c.get("aria-label"), c.innerText(), c.get("title"))
 }
@@ -101,8 +109,9 @@ func (it *items) identify(c control, e *surface.Element) {
 	item.Named = distinct && !r.namedByChance(c, pieces)
 	item.Among(clausesOf(pieces), others)
 	e.Item = item
-	if e.Row == "" && r.twins {
-		e.Row = textOf(r.nodes)
+	e.Row = it.rowText(c)
+	if !r.twins { // whose rows may tell a script what each is for
+		e.Address = c.address()
 	}
 	t := c.target(it.doc.page)
 	t.isRange = cmp.Or(c.via, c.stands, c.node).get("type") == "range"
@@ -149,9 +158,18 @@ func dropDigit(r rune) rune {
 	return r
 }
 
-// rowOf returns the innermost row that tells a control from others of its name. Failing that, it is the
-// innermost one with any text, and then the nearest series, which has only names.
 func (it *items) rowOf(c control) row {
+	r, known := it.rowsOf[c.node]
+	if !known {
+		r = it.findRow(c)
+		it.rowsOf[c.node] = r
+	}
+	return r
+}
+
+// findRow returns the innermost row that tells a control from others of its name. Failing that, it is the
+// innermost one with any text, and then the nearest series, which has only names.
+func (it *items) findRow(c control) row {
 	known, ok := it.facts[c.node]
 	if !ok {
 		return row{}
@@ -304,12 +322,4 @@ func clausesOf(pieces []piece) (all []string) {
 		all = append(all, p.clauses...)
 	}
 	return all
-}
-
-func textOf(nodes []*node) string {
-	var texts []string
-	for _, n := range nodes {
-		texts = append(texts, n.legibleText())
-	}
-	return surface.Tidy(strings.Join(texts, " "))
 }

@@ -29,7 +29,7 @@ type sight struct {
 // markLegible is the one test of what a person could see. It sets legible on each node of a page that is laid out,
 // is not transparent, clipped away, tiny or beyond any scrolling, and differs in colour from what is behind it.
 func markLegible(root *node) {
-	page := painting{root: root}
+	page, order := painting{root: root}, 0
 	var visit func(n *node, s sight)
 	visit = func(n *node, s sight) {
 		if n.tag == "#document" {
@@ -37,7 +37,9 @@ func markLegible(root *node) {
 		} else if n.styles != nil && n.tag != "#text" {
 			s = s.onto(n)
 		}
-		n.legible = n.shown && s.shows(n) && (n.tag != "#text" || s.drawing || page.standsOut(n, s))
+		n.order, n.clipped = order, !s.reaches(n)
+		order++
+		n.legible = n.shown && !n.clipped && s.opacity >= leastOpacity && (n.tag != "#text" || s.drawing || page.standsOut(n, s))
 		if n.styles != nil && n.tag != "#text" {
 			s = s.inside(n)
 		}
@@ -128,8 +130,8 @@ func opened(overflow string, least, most int) (int, int) {
 	return -far, far
 }
 
-func (s sight) shows(n *node) bool {
-	if s.opacity < leastOpacity || (s.stray || n.strays()) && !n.inView() {
+func (s sight) reaches(n *node) bool {
+	if !n.shown || (s.stray || n.strays()) && !n.inView() {
 		return false
 	}
 	shown := n.box.Intersect(s.reach)

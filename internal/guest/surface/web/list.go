@@ -2,7 +2,7 @@ package web
 
 import (
 	"context"
-	"fmt"
+
 	"slices"
 	"strings"
 	"sync"
@@ -12,37 +12,85 @@ import (
 
 // list returns the elements that the query selects.
 func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
-	root, all := d.root, findControls(d.root)
-	l := surface.Listing{Texts: plainLines(root, all), Secrets: secretsIn(root), Gaps: surface.Gaps{Frames: d.missingFrames}}
-	l.Lost = d.lost()
+	all, over := findControls(d.root), findLayers(d.root)
+	l := surface.Listing{Secrets: secretsIn(d.root), Gaps: surface.Gaps{Frames: d.missingFrames}, Lost: d.lost(), Left: d.left}
 	it := newItems(d, all)
+	it.sections = q.InRow != nil
+
 	var chosen []control
-	for _, c := range withTexts(root, all, q) {
-		switch {
-		case !q.Wide() && !c.inView():
-			l.Beyond++
-		case q.Find != "" && !c.mayMatch(q, it):
-		case len(chosen) == surface.MaxListed:
-			l.Omitted++
-		default:
-			chosen = append(chosen, c)
-			l.Elements = append(l.Elements, c.describe(d.page))
-		}
+	if q.Wide() {
+		chosen = slices.DeleteFunc(withTexts(d.root, all, q), func(c control) bool { return !c.mayMatch(q, it) })
+	} else {
+		chosen = inSight(d, all, over, &l)
+	}
+	l.Omitted, chosen = max(0, len(chosen)-surface.MaxListed), chosen[:min(len(chosen), surface.MaxListed)]
+	for _, c := range chosen {
+		l.Elements = append(l.Elements, c.describe(d.page))
 	}
 	l.Gaps.Guessed = !refine(ctx, chosen, l.Elements)
-	cover := backdrop(root)
 	for i, c := range chosen {
 		c.nameUnnamed(&l.Elements[i])
 		it.identify(c, &l.Elements[i])
-		if c.under(cover) {
+		if over.coverOf(c.node) != nil {
 			l.Elements[i].States |= surface.Covered
 		}
+	}
+	if !q.Wide() {
+		l.Texts, l.Places = plainLines(d.root, all, chosen, over)
 	}
 	if q.Find != "" {
 		l.Elements = slices.DeleteFunc(l.Elements, func(e surface.Element) bool { return !matches(q, e) })
 		l.Elements = withoutLabels(l.Elements, chosen)
 	}
 	return l
+}
+
+// inSight returns the controls in view, and the rest of the dialogs, menus and forms among them. It counts the others.
+func inSight(d *document, all []control, over layers, l *surface.Listing) []control {
+	var open, covered []control
+	var covers []*node
+	offered := false // something to do, besides clicking a backdrop
+	for _, c := range all {
+		cover := over.coverOf(c.node)
+		if cover == nil {
+			open = append(open, c)
+			offered = offered || c.inView() && c.node != over.backdrop
+		} else if c.inView() {
+			covered = append(covered, c)
+			if !slices.Contains(covers, cover) {
+				covers = append(covers, cover)
+			}
+		}
+	}
+	whole := over.listedWhole(open, covers)
+	if offered {
+		l.Covered, l.Behind = len(covered), d.behind(all, over)
+	} else {
+		open = slices.Clone(all)
+	}
+	listed := slices.DeleteFunc(open, func(c control) bool { return !c.inView() && !whole[c.node] })
+	l.Beyond = len(all) - len(listed) - l.Covered
+	return listed
+}
+
+// behind returns a test of whether a node is one of the controls, and is covered.
+func (d *document) behind(all []control, over layers) func(surface.Node) bool {
+	keys := sync.OnceValue(func() map[string]bool {
+		keys := map[string]bool{}
+		for _, c := range all {
+			if over.coverOf(c.node) != nil {
+				keys[c.target(d.page).Key()] = true
+			}
+		}
+		return keys
+	})
+	return func(n surface.Node) bool { return keys()[n.Key()] }
+}
+
+// left reports whether a node is of a page that this one has replaced in its tab.
+func (d *document) left(n surface.Node) bool {
+	t, ours := n.(*target)
+	return ours && t.frame.Tab.ID == d.page.top.Tab.ID && t.page.top.Key() != d.page.top.Key()
 }
 
 // lost returns a test of whether a node of the page's present documents has been removed.
@@ -69,114 +117,37 @@ func (d *document) lost() func(surface.Node) bool {
 	}
 }
 
-// matches looks at the values that a listing shows of an element. A text is listed only if it matches.
-func matches(q surface.Query, e surface.Element) bool {
-	shown := append([]string{string(e.Role), e.Name, e.Value, e.Row, e.States.String(), e.Hint}, e.Options...)
-	if e.Input != "" {
-		shown = append(shown, "type="+string(e.Input))
-	}
-	if e.Range != (surface.Range{}) {
-		shown = append(shown, fmt.Sprintf("range=%v..%v", e.Range.Least, e.Range.Most))
-	}
-	return e.Role == surface.PlainText || q.Matches(shown...)
-}
+func isDialog(role string) bool { return surface.Role(role).IsDialog() }
 
-// withoutLabels drops the text of each label whose field is listed under that name.
-func withoutLabels(found []surface.Element, chosen []control) []surface.Element {
-	labels := map[string]bool{}
-	for _, c := range chosen {
-		for above := c.parent; c.role == "text" && above != nil; above = above.parent {
-			if above.tag == "label" {
-				labels[surface.Tidy(c.text)] = true
+// plainLines returns the text in sight that is no control's name, and how many of the listed controls come before each line.
+func plainLines(root *node, all, listed []control, over layers) (texts []string, places []int) {
+	// The name of a control is read with the line that it is part of, or with its row.
+	own := map[*node]bool{}
+	for _, c := range all {
+		own[c.node] = !isDialog(c.role) && c.node != over.backdrop && c.role != "listbox"
+	}
+	counts := func(n *node) bool {
+		switch {
+		case n.tag == "#text":
+			return n.inView() && over.coverOf(n) == nil
+		case own[n]:
+			return n.display == "inline" || n.celled && n.tag == "a"
+		}
+		return n.tag != "label" || !n.listens
+	}
+	isOwn := func(r run) bool {
+		for above := r.parent; above != nil; above = above.parent {
+			if own[above] {
+				return true
 			}
 		}
+		return !strings.ContainsFunc(r.text, isWordy)
 	}
-	return slices.DeleteFunc(slices.Clone(found), func(text surface.Element) bool {
-		return text.Role == surface.PlainText && labels[text.Name] &&
-			slices.ContainsFunc(found, func(e surface.Element) bool {
-				return e.Role != surface.PlainText && strings.Contains(e.Name, text.Name)
-			})
-	})
-}
-
-// mayMatch rules out, without asking the accessibility tree, what cannot match. A field's name can be anywhere.
-func (c control) mayMatch(q surface.Query, it *items) bool {
-	text := c.innerText()
-	return text == "" || c.role == "text" || c.tag == "select" || c.tag == "textarea" || c.get("aria-labelledby") != "" ||
-		q.Matches(c.role, text, c.get("aria-label"), c.get("title"), c.row()) || c.row() == "" && q.Matches(textOf(it.rowOf(c).nodes))
-}
-
-// withTexts adds, in reading order, the plain texts that match a search, so that they can be scrolled to.
-func withTexts(root *node, controls []control, q surface.Query) (all []control) {
-	if q.Find == "" {
-		return controls
-	}
-	byNode := map[*node]control{}
-	for _, c := range controls {
-		byNode[c.node] = c
-	}
-	var visit func(n *node, named bool)
-	visit = func(n *node, named bool) {
-		if c, ok := byNode[n]; ok {
-			// Only the start of a long text names its control.
-			all = append(all, c)
-			named = !isDialog(c.role) && q.Matches(c.innerText())
-		} else if n.tag == "#text" && n.legible && !n.tiny() && !named && q.Matches(n.text) {
-			all = append(all, control{node: n, role: "text"})
-		}
-		for _, child := range n.children {
-			visit(child, named)
+	for _, l := range linesOf(root, counts) {
+		if slices.ContainsFunc(l, func(r run) bool { return !isOwn(r) }) {
+			place, _ := slices.BinarySearchFunc(listed, l[0].order, func(c control, order int) int { return c.order - order })
+			texts, places = append(texts, l.String()), append(places, place)
 		}
 	}
-	visit(root, false)
-	return all
-}
-
-func isDialog(role string) bool { return role == "dialog" || role == "alertdialog" }
-
-// plainLines returns the text in view that is no control's name, a line for each block.
-func plainLines(root *node, controls []control) (lines []string) {
-	named := map[*node]bool{}
-	for _, c := range controls {
-		named[c.node] = !isDialog(c.role) && c.display != "inline"
-	}
-	var line strings.Builder
-	flush := func() {
-		if text := surface.Tidy(line.String()); text != "" {
-			lines = append(lines, text)
-		}
-		line.Reset()
-	}
-	var visit func(n *node)
-	visit = func(n *node) {
-		if n.tag == "#text" && n.legible && n.inView() {
-			line.WriteString(n.text)
-		}
-		if named[n] || n.tag == "label" {
-			return
-		}
-		if n.isBlock() {
-			flush()
-			defer flush()
-		} else if n.display == "table-cell" || n.tag == "br" {
-			line.WriteByte(' ')
-		}
-		for _, child := range n.children {
-			visit(child)
-		}
-	}
-	visit(root)
-	flush()
-	// A line that is only a link is an element already.
-	links := map[string]bool{}
-	for _, c := range controls {
-		if c.display == "inline" && c.inView() {
-			links[c.innerText()] = true
-		}
-	}
-	return slices.DeleteFunc(lines, func(text string) bool { return links[text] })
-}
-
-func (n *node) isBlock() bool {
-	return n.display != "" && !strings.HasPrefix(n.display, "inline") && n.display != "table-cell" && !n.pseudo
+	return texts, places
 }

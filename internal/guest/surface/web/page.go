@@ -119,6 +119,7 @@ func (p *page) capture(ctx context.Context) (*document, error) {
 	}
 	doc.root = b.document(ctx, top, 0, p.view.Min, p.view, nil)
 	markLegible(doc.root)
+	markCells(doc.root)
 	return doc, nil
 }
 

@@ -17,6 +17,7 @@ func (t *target) Rivals(ctx context.Context) ([]surface.Element, error) {
 	if err != nil {
 		return nil, asObstacle(err)
 	}
+	askListeners(ctx, doc.root)
 	all := findControls(doc.root)
 	it := newItems(doc, all)
 	var chosen []control

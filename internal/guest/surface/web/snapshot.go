@@ -37,7 +37,7 @@ type snapshot struct {
 	frame     *browser.Frame
 	Strings   []string
 	Documents []struct {
-		FrameID                      int
+		FrameID, BaseURL             int
 		ScrollOffsetX, ScrollOffsetY float64
 		Nodes                        struct {
 			ParentIndex, NodeType, NodeName, NodeValue, BackendNodeID []int
@@ -88,6 +88,8 @@ func ownerOf(ctx context.Context, f *browser.Frame) (int, error) {
 type node struct {
 	in       *snapshot
 	frameID  string
+	base     string // the address that its links start from
+	order    int    // in the page
 	id       int
 	tag      string // in lower case; "#text" for a text
 	text     string // of a text, or a field's value
@@ -100,10 +102,14 @@ type node struct {
 	display, cursor, overflow, position string
 	shown                               bool // laid out, and not hidden
 	legible                             bool // a person could see it, if need be by scrolling
+	clipped                             bool // no scrolling would show it
 	layer                               int  // in the order of painting
 	solid                               bool // it takes clicks
 	dotted                              bool // its text is drawn as dots
 	listens, checked, pseudo            bool
+	serves                              bool            // it handles other events than clicks for the rows in it
+	celled, startsRow                   bool            // it is a cell of a row; it begins a line
+	parted                              string          // from the sibling before it: by nothing, a space or a cell break
 	box, line                           image.Rectangle // on the screen: all of it, and a text's first line
 	clip                                image.Rectangle // where it can show
 	corner                              image.Point     // of a document: where its start is on the screen
@@ -223,7 +229,7 @@ func (s *snapshot) nodes(index int, origin image.Point, pinch float64) []node {
 	nodes := make([]node, len(d.Nodes.ParentIndex))
 	for i := range nodes {
 		nodes[i] = node{
-			in: s, frameID: s.text(d.FrameID), id: d.Nodes.BackendNodeID[i], attrs: d.Nodes.Attributes[i],
+			in: s, frameID: s.text(d.FrameID), base: s.text(d.BaseURL), id: d.Nodes.BackendNodeID[i], attrs: d.Nodes.Attributes[i],
 			tag: strings.ToLower(s.text(d.Nodes.NodeName[i])), text: s.text(d.Nodes.NodeValue[i]),
 		}
 	}

@@ -58,7 +58,7 @@ func (s *tabSurface) About() surface.About {
 
 func (s *tabSurface) running() bool { return s.tab.Dialog == nil && !s.tab.Crashed }
 
-// List puts the browser's own controls first. If those cannot be read, the page's are still of use.
+// List puts the browser's own controls after the page's. If those cannot be read, the page's are still of use.
 func (s *tabSurface) List(ctx context.Context, q surface.Query) (surface.Listing, error) {
 	var found surface.Listing
 	var err error
@@ -66,11 +66,16 @@ func (s *tabSurface) List(ctx context.Context, q surface.Query) (surface.Listing
 	if s.running() {
 		reading.Go(func() { found, err = s.listPage(ctx, q) })
 	}
-	around, aroundErr := s.frame.ListAroundPage(ctx, q, len(s.tab.All) > 1)
+	// No target means a button of the toolbar, which would stand in for a page's own that has yet to appear.
+	outer := surface.Query{Find: q.Find, All: q.All && q.InRow == nil}
+	around, aroundErr := s.frame.ListAroundPage(ctx, outer, len(s.tab.All) > 1)
 	reading.Wait()
 
-	found.Elements = append(around.Elements, found.Elements...)
-	found.Texts = append(around.Texts, found.Texts...)
+	for _, e := range around.Elements {
+		e.Outer = true
+		found.Elements = append(found.Elements, e)
+	}
+	found.Texts = append(found.Texts, around.Texts...)
 	found.Beyond += around.Beyond
 	found.Gaps.Cut, found.Gaps.Browser = around.Gaps.Cut, aroundErr != nil
 	return found, err
@@ -81,6 +86,7 @@ func (s *tabSurface) listPage(ctx context.Context, q surface.Query) (surface.Lis
 	if err != nil {
 		return surface.Listing{}, err
 	}
+	askListeners(ctx, doc.root)
 	return doc.list(ctx, q), context.Cause(ctx)
 }
 

@@ -83,12 +83,41 @@ func (w *writer) children(n *node) {
 }
 
 func (w *writer) node(n *node) {
+	if n.celled && n.isBlock() && n.legible {
+		w.cell(n)
+		return
+	}
+	if n.parted != "" && !n.celled {
+		w.words(" ")
+	}
 	if n.isBlock() {
 		w.newLine()
 		defer w.newLine()
 	}
 	if !n.shown || !w.structure(n) && !w.phrase(n) {
 		w.children(n)
+	}
+}
+
+// cell keeps a block beside the others of its row, unless it has lines of its own.
+func (w *writer) cell(n *node) {
+	inner := writer{base: w.base, depth: w.depth}
+	if !inner.structure(n) && !inner.phrase(n) {
+		inner.children(n)
+	}
+	text := strings.TrimSpace(inner.String())
+	if n.startsRow {
+		w.newLine()
+	}
+	switch {
+	case text == "":
+	case n.tag == "li" || n.tag == "pre" || strings.HasPrefix(text, "#") || strings.Contains(text, "\n\n") || strings.Contains(text, "```"):
+		w.newLine()
+		w.WriteString(text + "\n")
+	case w.atLineStart() || strings.HasSuffix(w.String(), "- "):
+		w.words(text)
+	default:
+		w.words(surface.CellBreak + text)
 	}
 }
 

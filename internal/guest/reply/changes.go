@@ -1,0 +1,126 @@
+package reply
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"computer-mcp/internal/guest/look"
+	"computer-mcp/internal/guest/surface"
+)
+
+const maxNamedGone = 6
+
+// changes is the block that says what appeared, changed or went.
+func (w wording) changes(c look.Changes) string {
+	changed, more := w.changedElements(c)
+	lines := slices.Concat(w.withTexts(c.Now, changed, append([]int{}, c.NewTexts...), "+ "), more, newOrder(c.NewOrder), w.goneElements(c.Gone))
+	switch {
+	case c.Unread != nil:
+		lines = []string{"No elements: " + w.failure(c.Unread) + "."}
+	case len(lines) == 0:
+		lines = []string{"No element or text in view changed."}
+	}
+	if c.Carried > 0 {
+		lines = append(lines, fmt.Sprintf("(%d links are as before, with the same refs)", c.Carried))
+	}
+	if c.Recounted {
+		lines = append(lines, leftOut(c.Now)...)
+	}
+	lines = slices.Concat([]string{w.heading(c.Situation)}, lines, gapNotes(c.Now.Gaps))
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// changedElements returns a line for each element, which is empty if that has not changed or does not fit, and a note on the latter.
+func (w wording) changedElements(c look.Changes) (lines, note []string) {
+	lines = w.elements(c.Now.Elements)
+	room, more := maxChangeBytes, 0
+	for i, k := range c.Now.Elements {
+		switch {
+		case c.Appeared[k.Ref]:
+			lines[i] = "+ " + lines[i]
+		case c.Changed[k.Ref]:
+			lines[i] = "~ " + lines[i]
+		default:
+			lines[i] = ""
+			continue
+		}
+		if room -= len(lines[i]) + 1; room < 0 {
+			lines[i] = ""
+			more++
+		}
+	}
+	if more > 0 {
+		note = []string{fmt.Sprintf("(%d more; computer_read lists them)", more)}
+	}
+	return lines, note
+}
+
+// withTexts puts a view's texts among the lines of its elements, in reading order. Only names the texts to give, if it is not nil.
+func (w wording) withTexts(view look.View, elements []string, only []int, mark string) (lines []string) {
+	said := w.saidBy(view.Elements, elements)
+	room, more, next := maxNewTextBytes, 0, 0
+	for i, text := range view.Texts {
+		if only != nil && !slices.Contains(only, i) || said[strings.TrimRight(text, ": ")] {
+			continue
+		}
+		place := len(elements)
+		if i < len(view.Places) {
+			place = max(next, min(place, view.Places[i]))
+		}
+		line := mark + "text " + w.quote(text, maxValue)
+		if room -= len(line) + 1; room < 0 {
+			more++
+			continue
+		}
+		lines, next = append(append(lines, elements[next:place]...), line), place
+	}
+	lines = slices.DeleteFunc(append(lines, elements[next:]...), func(line string) bool { return line == "" })
+	if more > 0 {
+		lines = append(lines, fmt.Sprintf(`(%d more lines of text; computer_read with what: "text" gives it all)`, more))
+	}
+	return lines
+}
+
+// saidBy returns the texts that the lines of some elements give already, as a name or a row.
+func (w wording) saidBy(all []surface.Known, lines []string) map[string]bool {
+	said := map[string]bool{}
+	for i, k := range all {
+		if lines[i] == "" {
+			continue
+		}
+		said[strings.TrimRight(k.Name, ": ")] = true
+		if row := otherCells(k.Element); strings.HasSuffix(lines[i], fmt.Sprintf(" in %q", w.secrets.hide(row))) {
+			said[row], said[k.Row] = true, true
+		}
+	}
+	return said
+}
+
+// leftOut counts the elements that a view lacks.
+func leftOut(v look.View) (lines []string) {
+	if v.Covered > 0 {
+		lines = append(lines, fmt.Sprintf("(%d more are covered by the dialog or menu)", v.Covered))
+	}
+	if v.Beyond > 0 {
+		lines = append(lines, fmt.Sprintf("(%d more are out of view; find or all: true lists them)", v.Beyond))
+	}
+	return lines
+}
+
+func newOrder(refs []string) []string {
+	if len(refs) == 0 {
+		return nil
+	}
+	return []string{"~ new order: " + shorten(strings.Join(refs, " "), maxValue)}
+}
+
+func (w wording) goneElements(gone []surface.Known) (lines []string) {
+	if len(gone) > maxNamedGone {
+		return []string{fmt.Sprintf("- %d elements are gone or out of view", len(gone))}
+	}
+	for _, k := range gone {
+		lines = append(lines, fmt.Sprintf("- %s %s %s%s", k.Ref, k.Role, w.quote(k.Name, maxRow), w.row(k.Element, false)))
+	}
+	return lines
+}

@@ -1,0 +1,175 @@
+package web
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"computer-mcp/internal/guest/surface"
+)
+
+const (
+	// tallestCell tells the cells of a row from the columns of a page.
+	tallestCell = 120
+	// Between inline things, a gap of wordGap pixels parts words, and one of cellGap parts cells.
+	wordGap, cellGap = 3, 24
+	maxRowText       = 600
+)
+
+// line is text as a person reads it: across inline markup, and across the cells of a row.
+type line []run
+
+// run is one text of a line.
+type run struct {
+	*node
+	before string // what parts it from the last: nothing, a space or a cell break
+}
+
+func (l line) String() string {
+	var text strings.Builder
+	for i, r := range l {
+		if i > 0 {
+			text.WriteString(r.before)
+		}
+		text.WriteString(r.text)
+	}
+	return surface.Tidy(text.String())
+}
+
+func (l line) matches(q surface.Query) bool { return matchesCells(q, l.String()) }
+
+// matchesCells finds a text in a row with or without the breaks between its cells.
+func matchesCells(q surface.Query, row string) bool {
+	return q.Matches(row) || strings.Contains(row, surface.CellBreak) && q.Matches(strings.ReplaceAll(row, surface.CellBreak, " "))
+}
+
+// stretch returns the first of the shortest parts of a line that match, or nil.
+func (l line) stretch(q surface.Query) line {
+	if !l.matches(q) {
+		return nil
+	}
+	end := 1 + sort.Search(len(l), func(i int) bool { return l[:i+1].matches(q) })
+	start := sort.Search(end, func(i int) bool { return !l[i+1 : end].matches(q) })
+	return l[start:end]
+}
+
+// liner breaks a tree into lines.
+type liner struct {
+	counts func(*node) bool // whether a node, with what is below it, is to be read
+	lines  []line
+	open   line
+	gap    string
+}
+
+func linesOf(root *node, counts func(*node) bool) []line {
+	l := liner{counts: counts}
+	l.visit(root, false)
+	l.end(false)
+	return l.lines
+}
+
+// end ends the line, but within a cell only parts its words.
+func (l *liner) end(inCell bool) {
+	if inCell {
+		l.part(" ")
+		return
+	}
+	if len(l.open) > 0 {
+		l.lines = append(l.lines, l.open)
+	}
+	l.open, l.gap = nil, ""
+}
+
+func (l *liner) part(by string) {
+	if len(by) > len(l.gap) {
+		l.gap = by
+	}
+}
+
+func (l *liner) visit(n *node, inCell bool) {
+	switch {
+	case n.tag == "br":
+		l.part(" ")
+	case n.tag == "#text" && n.legible && surface.Tidy(n.text) == "":
+		l.part(" ")
+	case !l.counts(n):
+		l.part(" ")
+		return
+	case n.tag == "#text" && n.legible:
+		l.open, l.gap = append(l.open, run{node: n, before: l.gap}), ""
+	}
+	for _, child := range n.children {
+		l.part(child.parted)
+		block := child.isBlock() && !child.celled
+		if block || child.startsRow {
+			l.end(inCell)
+		}
+		l.visit(child, inCell || child.celled)
+		if block {
+			l.end(inCell)
+		}
+	}
+}
+
+// markCells works out which nodes stand side by side as the cells of a row, whatever their tags.
+func markCells(n *node) {
+	var last *node
+	for _, child := range n.children {
+		markCells(child)
+		if child.styles == nil || child.pseudo || child.box.Empty() || child.tag == "#text" && strings.TrimSpace(child.text) == "" {
+			continue
+		}
+		child.celled = child.isCell() && child.box.Dy() <= tallestCell
+		child.startsRow = child.isCell() && !child.celled
+		if last != nil {
+			child.follow(last)
+		}
+		last = child
+	}
+}
+
+// follow relates a node to the sibling before it.
+func (n *node) follow(last *node) {
+	gap := max(n.box.Min.X-last.box.Max.X, last.box.Min.X-n.box.Max.X)
+	beside := gap >= -1 && n.box.Min.Y < last.box.Max.Y && last.box.Min.Y < n.box.Max.Y && max(n.box.Dy(), last.box.Dy()) <= tallestCell
+	switch blocks := n.isBlock() || last.isBlock(); {
+	case n.celled && last.celled && (beside || n.display == "table-cell"):
+		n.parted = surface.CellBreak
+	case !beside:
+		n.startsRow = n.startsRow || last.celled
+	case blocks && !n.floats() && !last.floats() || blocks && n.position == last.position:
+		// A cell that begins a line of a grid was taken for a block until now.
+		last.startsRow = last.startsRow || !last.celled && last.isBlock()
+		n.celled, last.celled, n.parted = true, true, surface.CellBreak
+	case gap >= cellGap:
+		n.parted = surface.CellBreak
+	case gap >= wordGap:
+		n.parted = " "
+	}
+}
+
+func (n *node) floats() bool { return n.position == "absolute" || n.position == "fixed" }
+
+func (n *node) isBlock() bool {
+	return n.display != "" && !strings.HasPrefix(n.display, "inline") && n.display != "table-cell" && n.display != "contents" && !n.pseudo
+}
+
+// isBand reports whether a node is one row of cells.
+func (n *node) isBand() bool {
+	return n.box.Dy() <= tallestCell && slices.ContainsFunc(n.children, func(child *node) bool { return child.parted == surface.CellBreak })
+}
+
+// cellsOf returns the start of the text of some siblings on one line, with their cells apart.
+func cellsOf(nodes ...*node) string {
+	length := 0
+	l := liner{counts: func(n *node) bool {
+		length += len(strings.TrimSpace(n.text))
+		return length < maxRowText || len(n.children) == 0 && length-len(n.text) < maxRowText
+	}}
+	for _, n := range nodes {
+		l.part(n.parted)
+		l.visit(n, true)
+		l.part(" ")
+	}
+	return l.open.String()
+}

@@ -1,0 +1,103 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+)
+
+// rowText returns the text that tells a control from others of its name: that of its row, or else of its part of the page.
+func (it *items) rowText(c control) string {
+	if c.role == "text" {
+		return c.line
+	}
+	r := it.rowOf(c)
+	if r.twins && len(r.nodes) > 1 {
+		return cellsOf(r.nodes...)
+	}
+	if r.twins && r.nodes != nil {
+		return it.cells(r.nodes[0])
+	}
+	if row := it.rowAbove(c); row != nil {
+		return it.cells(row)
+	}
+	if r.nodes != nil && r.peers != nil {
+		return it.cells(r.nodes[0])
+	}
+	if known := it.facts[c.node]; it.sections || it.alike[[2]string{c.role, known.name}] > 1 {
+		return cmp.Or(c.section(), known.heading)
+	}
+	return ""
+}
+
+func (it *items) cells(row *node) string {
+	text, known := it.rows[row]
+	if !known {
+		text = cellsOf(row)
+		it.rows[row] = text
+	}
+	return text
+}
+
+// rowAbove returns the innermost row, by its tag or failing that by its layout, that says more than the control does.
+func (it *items) rowAbove(c control) (band *node) {
+	for above, depth := c.parent, 0; above != nil && above.tag != "body"; above, depth = above.parent, depth+1 {
+		isRow, isBand := above.isRow(), band == nil && depth < maxRowDepth && above.isBand()
+		switch {
+		case !isRow && !isBand, len(it.piecesOf([]*node{above}, c.node)) == 0:
+		case isRow:
+			return above
+		default:
+			band = above
+		}
+	}
+	return band
+}
+
+func (n *node) isRow() bool {
+	role := n.get("role")
+	return n.tag == "tr" || n.tag == "li" || n.tag == "article" || role == "row" || role == "listitem"
+}
+
+// section returns the name of the innermost part of the page that has one and holds the node.
+func (n *node) section() string {
+	for above := n.parent; above != nil; above = above.parent {
+		if name := above.get("aria-label"); name != "" {
+			return name
+		}
+		if at := slices.IndexFunc(above.children, func(child *node) bool { return child.tag == "legend" }); above.tag == "fieldset" && at >= 0 {
+			return above.children[at].legibleText()
+		}
+	}
+	return ""
+}
+
+// isServedRow reports whether a node is one of a series of rows that have one handler for them all, close above them.
+func (n *node) isServedRow() bool {
+	const farthest = 3
+	byTag := n.isRow() && n.tag != "article"
+	if !byTag && (!n.isBlock() || n.tag != "div") || n.box.Dy() > tallestCell {
+		return false
+	}
+	served := n.parent.listens || n.parent.serves
+	for above, depth := n.parent, 0; byTag && above != nil && above.tag != "body" && depth < farthest; above, depth = above.parent, depth+1 {
+		served = served || above.listens && !above.isRoot() || above.serves
+	}
+	return served && n.parent.tag != "body" && (byTag || n.parent.holdsSeries()) && n.legibleText() != ""
+}
+
+// holdsSeries reports whether a node's first children are alike, and lie one below the other.
+func (n *node) holdsSeries() bool {
+	const few = 3
+	var first []*node
+	for _, child := range n.children {
+		if child.tag != "#text" && child.shown && !child.pseudo && len(first) < few {
+			first = append(first, child)
+		}
+	}
+	return len(first) > 1 && !slices.ContainsFunc(first[1:], func(other *node) bool {
+		return other.tag != first[0].tag || other.kind() != first[0].kind() || other.box.Min.Y < first[0].box.Max.Y-1
+	})
+}
+
+// isRoot reports whether a node is all of an application, whose framework listens there for everything.
+func (n *node) isRoot() bool { return n.parent != nil && n.parent.tag == "body" && n.tag == "div" }
