@@ -201,7 +201,7 @@ func TestAMessyPageCostsNoExtraCalls(t *testing.T) {
 func TestTextAndSearch(t *testing.T) {
 	b := newBlind(t)
 	b.open("table.html")
-	b.read(nil).Contains(`button "Edit"`, `in "Customer 2 Oslo 37.50 Edit"`, "more are out of view")
+	b.read(nil).Contains(`button "Edit"`, `in "Customer 2 | Oslo | 37.50"`, "more are out of view")
 	b.read(args{"what": "text"}).Contains("# Customers\n", "See the [guide]("+harness.Page("green.html")+") first.",
 		"| Name | City | Balance | Action |\n| --- | --- | --- | --- |\n| Customer 1 | Lisbon | 0.50 | Edit |\n")
 	lacks(t, b.read(args{"what": "text", "find": "customer 39"}).Contains("Graz").Text(), "Customer 38")

@@ -11,34 +11,34 @@ import (
 
 type actInput struct {
 	inSession
-	Actions  []action `arg:"actions,required" help:"1 to 24 actions; a double click counts twice."`
-	Observe  *bool    `arg:"observe" help:"Return a screenshot afterwards. Default true."`
-	Elements bool     `arg:"elements" help:"Also return the elements and text that appeared, changed or went. With observe: false, no image is needed."`
-	SettleMS *int     `arg:"settle_ms" help:"Take the screenshot after exactly this wait, 0 to 5000. Normally omit it."`
+	Actions  []action `arg:"actions,required" help:"1 to 24; a double click counts twice."`
+	Observe  *bool    `arg:"observe" help:"Return a screenshot. Default true."`
+	Elements bool     `arg:"elements" help:"Return the elements and text that appeared (+), changed (~) or went (-)."`
+	SettleMS *int     `arg:"settle_ms" help:"Wait exactly this, 0 to 5000. Normally omit it."`
 }
 
 // action converts to api.Action, so the two have the same fields in the same order.
 type action struct {
 	Kind        string   `arg:"kind,required" alias:"type,action" enum:"click,move,down,up,drag,type,key,scroll,wait,focus,set_clipboard,select,wait_for"`
-	X           *int     `arg:"x" help:"Pixels from the screenshot's left edge."`
-	Y           *int     `arg:"y" help:"Pixels from its top edge."`
+	X           *int     `arg:"x"`
+	Y           *int     `arg:"y"`
 	ToX         *int     `arg:"to_x"`
 	ToY         *int     `arg:"to_y"`
-	Button      string   `arg:"button" enum:"left,right,middle" help:"Default left."`
+	Button      string   `arg:"button" enum:"left,right,middle"`
 	Double      bool     `arg:"double"`
 	Count       *int     `arg:"count" help:"Clicks, 1 to 3."`
-	Modifiers   []string `arg:"modifiers" help:"Held meanwhile: ctrl, alt, shift, super."`
-	Text        string   `arg:"text" help:"Any Unicode; up to 10,000 typed characters a batch."`
-	Key         string   `arg:"key" help:"A character, name or shortcut: a, Enter, ArrowDown, F5, ctrl+s."`
-	MS          *int     `arg:"ms" help:"Milliseconds. wait: default 350, up to 5000. key: how long to hold it. wait_for: default 10000, up to 45000."`
+	Modifiers   []string `arg:"modifiers" help:"ctrl, alt, shift, super."`
+	Text        string   `arg:"text"`
+	Key         string   `arg:"key" help:"Such as a, Enter, ArrowDown, F5, ctrl+s."`
+	MS          *int     `arg:"ms" help:"wait: up to 5000. key: how long to hold it. wait_for: default 10000, up to 45000."`
 	Direction   string   `arg:"direction" enum:"up,down,left,right"`
 	Amount      *int     `arg:"amount" help:"Wheel notches, 1 to 20. Default 3."`
-	Application string   `arg:"application" help:"An application's name or part of a window's or tab's title."`
-	URI         string   `arg:"uri" help:"An address or file for it to open."`
-	Ref         string   `arg:"ref" help:"An element from computer_read, such as e12, in place of x and y."`
+	Application string   `arg:"application" help:"Its name, or part of a window's or tab's title."`
+	URI         string   `arg:"uri"`
+	Ref         string   `arg:"ref"`
 	ToRef       string   `arg:"to_ref"`
 	Clear       bool     `arg:"clear" help:"Empty the field first."`
-	Gone        bool     `arg:"gone" help:"Wait for the text to go."`
+	Gone        bool     `arg:"gone"`
 	Target      string   `arg:"target"`
 	ToTarget    string   `arg:"to_target"`
 }
@@ -46,21 +46,29 @@ type action struct {
 var computerAct = tool[actInput]{
 	name:  "computer_act",
 	title: "Use the mouse and keyboard",
-	description: `Runs mouse and keyboard actions in order, waits up to 3 s for the screen to settle and pages to load, and returns a screenshot. Coordinates are pixels of the full screenshot. Wherever x, y go, a ref from computer_read can go instead, and is surer: it is scrolled to, and never hits something else. Batch only steps whose outcome you can predict, such as [{"kind":"click","x":400,"y":300},{"kind":"type","text":"hello\n"}]. If one action is invalid, none runs. Each waits for the one before and is checked; a line such as "actions[2]: …" tells what else happened.
+	description: `Runs mouse and keyboard actions in order. Each waits for the one before, page loads included, and is checked; a line such as "actions[2]: …" tells what else happened. On the web and in dialogs, pass elements: true and observe: false.
 
-Kinds and their fields (? is optional):
-- click: x, y, button?, double?, count?, modifiers?
-- move: x, y
-- down, up: x?, y?, button? (press or release a mouse button)
-- drag: x, y, to_x, to_y (or to_ref)
-- type: text, ref?, clear? (adds to that field, or the focused one; newline and tab press Enter and Tab; with ref it also sets a page's date, as 2027-03-04, or slider)
-- select: ref, text, modifiers? (chooses that option of a drop-down or list; ctrl adds it)
-- key: key, modifiers?, ms?
-- scroll: direction, amount?, x?, y?
+A PLACE is one of:
+- target: a name as listings write it: Save, button "Save", link "Edit" in "Oslo" (text in its row), or cell "B2". The whole name, in any case; * is any text. It is looked up when its turn comes, so one batch can go through menus, dialogs and pages that you have not seen yet. No match, or several, stops the batch and lists the nearest, so a likely name is safe to try.
+- ref: from a listing, such as e12.
+- x, y: pixels of the screenshot.
+Targets and refs are scrolled to, and never hit something else.
+
+Kinds (? is optional):
+- click: PLACE, button?, double?, count?, modifiers?
+- type: text, target or ref?, clear? (adds to that field, or the focused one; \n and \t press Enter and Tab; also sets a date, as 2027-03-04, or a slider)
+- select: target or ref, text (opens a drop-down and chooses that option; modifier ctrl adds it)
+- key: key
+- wait_for: text, gone?, ms? (in the window or a title; a timeout stops the batch)
+- scroll: direction, amount?, PLACE?
+- drag: PLACE, and to_target, to_ref or to_x, to_y
+- move: PLACE
+- down, up: PLACE?, button?
 - wait: ms?
-- wait_for: text, gone?, ms? (until it is in the active window or a title; a timeout stops the batch)
-- focus: application, uri? (raises its window, else launches it)
-- set_clipboard: text`,
+- focus: application, uri? (raises or launches it)
+- set_clipboard: text
+
+Example: [{"kind":"click","target":"New user"},{"kind":"type","target":"Name","text":"Ann"},{"kind":"select","target":"Role","text":"Admin"},{"kind":"click","target":"button \"Save\""}]`,
 	effects: effects{destructive: true, openWorld: true},
 	limit:   actLimit,
 	run: func(ctx context.Context, s *server, in actInput) (api.Reply, error) {

@@ -130,3 +130,50 @@ func TestPointsAreInTheAgentsCoordinates(t *testing.T) {
 		t.Error("a region off the screen was taken")
 	}
 }
+
+func TestWhatADialogCoveredIsNoNewsOnceItCloses(t *testing.T) {
+	l, front, _ := newLooker(t)
+	next := func(found surface.Listing) Changes {
+		before := l.Baseline(t.Context())
+		front.Set(func(s *surfacetest.State) { s.Listing = found })
+		return l.ChangesSince(t.Context(), before)
+	}
+	page := surface.Listing{Elements: buttons("a", "b"), Texts: []string{"Hello"}}
+	next(page)
+	dialog := surface.Listing{Elements: buttons("ok"), Covered: 3, Behind: func(n surface.Node) bool { return n.Key() != "ok" }}
+	for range 2 {
+		if c := next(dialog); len(c.Gone) > 0 {
+			t.Errorf("covered elements are gone: %+v", c.Gone)
+		}
+	}
+	page.Elements = buttons("a", "b", "never told")
+	page.Elements[1].Value = "changed meanwhile"
+	if c := next(page); len(c.Appeared) != 1 || !c.Changed["e2"] || len(c.Changed) != 1 || len(c.NewTexts) > 0 || len(c.Gone) != 1 {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestALinkKeepsItsRefOnTheNextPageIfItLeadsToTheSamePlace(t *testing.T) {
+	pageOf := func(document string, addresses ...string) surface.Listing {
+		found := surface.Listing{Texts: []string{"Open"}, Left: func(n surface.Node) bool { return n.Key()[:1] != document }}
+		for _, address := range addresses {
+			e := surfacetest.Element(surface.Link, document+address, 1, 1)
+			e.Name, e.Address, e.Item.Document = "Next", address, document
+			found.Elements = append(found.Elements, e)
+		}
+		return found
+	}
+	for _, told := range []bool{true, false} {
+		l, front, _ := newLooker(t)
+		front.Set(func(s *surfacetest.State) { s.Listing = pageOf("a", "/home", "/2", "") })
+		if told {
+			_, _ = l.Read(t.Context(), api.Read{})
+		}
+		before := l.Baseline(t.Context())
+		front.Set(func(s *surfacetest.State) { s.Listing = pageOf("b", "/home", "/3", "") })
+		c := l.ChangesSince(t.Context(), before)
+		if c.Now.Elements[0].Ref != "e1" || c.Appeared["e1"] == told || !c.Appeared["e4"] || !c.Appeared["e5"] || len(c.NewTexts) != 1 {
+			t.Errorf("told %v: got %+v", told, c)
+		}
+	}
+}

@@ -21,8 +21,8 @@ const (
 const (
 	maxElementBytes = 14_000
 	maxTextBytes    = 24_000
-	maxChangeBytes  = 9000
-	maxNewTextBytes = 2000
+	maxChangeBytes  = 6000
+	maxNewTextBytes = 1500
 )
 
 // shorten cuts text to at most that many characters, the last of which is then an ellipsis.

@@ -77,7 +77,7 @@ func (w wording) withTexts(view look.View, elements []string, only []int, mark s
 	}
 	lines = slices.DeleteFunc(append(lines, elements[next:]...), func(line string) bool { return line == "" })
 	if more > 0 {
-		lines = append(lines, fmt.Sprintf(`(%d more lines of text; computer_read with what: "text" gives it all)`, more))
+		lines = append(lines, fmt.Sprintf(`(more new text; computer_read with what: "text" gives it all: %d more lines)`, more))
 	}
 	return lines
 }

@@ -132,8 +132,8 @@ actions[0]: No new window came from ls; a command-line program belongs in shell.
 Page "Shop" https://shop.example/
 + e1 link "New" (1,2)
 ~ e2 radio "On" (1,2) checked
-~ new order: e3 e2
 + text "Saved"
+~ new order: e3 e2
 - e4 button "" in "Old"
 --
 Screen 2. The screen had died and was reopened empty; its windows are gone.
@@ -214,7 +214,8 @@ func TestChangesAreBoundedAndSayWhatIsLeftOut(t *testing.T) {
 	all := known(make([]surface.Element, 1000)...)
 	c := look.Changes{Now: look.View{Elements: all}, Appeared: map[string]bool{}, Gone: all}
 	for _, k := range all {
-		c.Appeared[k.Ref], c.NewTexts, c.NewOrder = true, append(c.NewTexts, "text"), append(c.NewOrder, k.Ref)
+		c.Appeared[k.Ref], c.NewTexts, c.NewOrder = true, append(c.NewTexts, len(c.NewTexts)), append(c.NewOrder, k.Ref)
+		c.Now.Texts = append(c.Now.Texts, "text")
 	}
 	text := told(Acted(act.Outcome{Changes: &c}), nil)
 	for _, part := range []string{" more; computer_read lists them)", "(more new text;", "- 1000 elements are gone"} {

@@ -58,10 +58,11 @@ func TestAPrivateFieldsValueIsToldButNotRecorded(t *testing.T) {
 	)
 	all[3].At.X = 737
 	view := look.View{Elements: all, Secrets: secrets}
-	changes := look.Changes{Now: view, Changed: map[string]bool{"e1": true, "e2": true}, NewTexts: []string{"Paying with 4929123456789012"}}
+	view.Texts = []string{"Paying with 4929123456789012"}
+	changes := look.Changes{Now: view, Changed: map[string]bool{"e1": true, "e2": true}, NewTexts: []int{0}}
 	text := look.Text{Text: surface.Text{Body: "Card " + card + " Code 737", Secrets: secrets}}
 
-	paid := act.Outcome{Secrets: secrets, Changes: &look.Changes{NewTexts: []string{text.Text.Body}}}
+	paid := act.Outcome{Secrets: secrets, Changes: &look.Changes{Now: look.View{Texts: []string{text.Text.Body}}, NewTexts: []int{0}}}
 	for _, r := range []Reply{Read(look.Elements{View: view}, api.Read{}), Acted(act.Outcome{Changes: &changes}), Acted(paid), Read(text, api.Read{})} {
 		if got := told(r, nil); !strings.Contains(got, card) || !strings.Contains(got, "737") {
 			t.Errorf("the agent is told only:\n%s", got)

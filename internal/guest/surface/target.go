@@ -41,7 +41,7 @@ var (
 
 // ParseTarget reads a target. Text that has no role or row around a quoted name is all name.
 func ParseTarget(text string) (Target, error) {
-	t := Target{Name: strings.TrimSpace(text)}
+	t := Target{Name: strings.TrimSpace(strings.ToValidUTF8(text, "\ufffd"))}
 	if t.Name == "" || len(text) > maxTarget {
 		return Target{}, errors.New(`must be a name of up to 500 bytes, such as Save or button "Edit" in "Oslo"`)
 	}
