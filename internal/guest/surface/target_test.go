@@ -63,7 +63,7 @@ func TestWhatATargetMeans(t *testing.T) {
 }
 
 func TestTheNearestToATarget(t *testing.T) {
-	for text, want := range map[string]string{`Delete`: "account", `link "Save"`: "save heading", `Isues`: "far near", `Remove in "Milk"`: "tick", `zzz`: ""} {
+	for text, want := range map[string]string{`Delete`: "account", `link "Save"`: "save heading", `Isues`: "far near", `Tick in "Milk"`: "tick", `zzz`: ""} {
 		target, _ := ParseTarget(text)
 		if got := hints(target.Nearest(page, 2)); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
