@@ -18,6 +18,8 @@ func (w wording) changes(c look.Changes) string {
 	switch {
 	case c.Unread != nil:
 		lines = []string{"No elements: " + w.failure(c.Unread) + "."}
+	case len(lines) == 0 && len(c.Now.Elements)+len(c.Now.Texts) == 0:
+		lines = []string{"No element or text in view changed. There is none; if it is still loading, wait_for its text."}
 	case len(lines) == 0:
 		lines = []string{"No element or text in view changed."}
 	}
@@ -59,6 +61,7 @@ func (w wording) changedElements(c look.Changes) (lines, note []string) {
 // withTexts puts a view's texts among the lines of its elements, in reading order. Only names the texts to give, if it is not nil.
 func (w wording) withTexts(view look.View, elements []string, only []int, mark string) (lines []string) {
 	said := w.saidBy(view.Elements, elements)
+	foldBlanks(view.Elements, elements)
 	room, more, next := maxNewTextBytes, 0, 0
 	for i, text := range view.Texts {
 		if only != nil && !slices.Contains(only, i) || said[strings.TrimRight(text, ": ")] {
@@ -80,6 +83,24 @@ func (w wording) withTexts(view look.View, elements []string, only []int, mark s
 		lines = append(lines, fmt.Sprintf(`(more new text; computer_read with what: "text" gives it all: %d more lines)`, more))
 	}
 	return lines
+}
+
+// foldBlanks gives one line to each run of nameless controls that nothing but their places tells apart, as in a palette.
+func foldBlanks(all []surface.Known, lines []string) {
+	const fewest = 5
+	alike := func(a, b int) bool {
+		x, y := all[a], all[b]
+		return lines[b] != "" && y.Name+y.Value == "" && !y.Role.IsField() && x.Role == y.Role && x.Hint == y.Hint && x.Row == y.Row && x.States == y.States
+	}
+	for first, end := 0, 0; first < len(all); first = max(end, first+1) {
+		for end = first; end < len(all) && alike(first, end); {
+			end++
+		}
+		if end-first >= fewest {
+			lines[first] += fmt.Sprintf(" and %d more like it, which all: true lists", end-first-1)
+			clear(lines[first+1 : end])
+		}
+	}
 }
 
 // saidBy returns the texts that the lines of some elements give already, as a name or a row.

@@ -14,21 +14,31 @@ const (
 	maxLabel   = 40 // characters of a name in a message
 )
 
-// elements words elements, one a line.
+// elements words elements, one a line. A row is given where it tells an element from others of its name.
 func (w wording) elements(all []surface.Known) []string {
 	type kind struct {
 		role surface.Role
 		name string
 	}
-	alike := map[kind]int{}
+	twins := map[kind][]surface.Known{}
 	for _, k := range all {
-		alike[kind{k.Role, k.Name}]++
+		twins[kind{k.Role, k.Name}] = append(twins[kind{k.Role, k.Name}], k)
 	}
 	lines := make([]string, len(all))
 	for i, k := range all {
-		lines[i] = w.element(k, k.Item.Alike || alike[kind{k.Role, k.Name}] > 1)
+		lines[i] = w.element(k, rowTells(k, twins[kind{k.Role, k.Name}]))
 	}
 	return lines
+}
+
+// rowTells takes an element and all those listed with its role and name, itself too.
+func rowTells(k surface.Known, twins []surface.Known) bool {
+	if len(twins) == 1 {
+		return k.Item.Alike && k.Address == ""
+	}
+	return slices.ContainsFunc(twins, func(other surface.Known) bool {
+		return other.Row != k.Row && (k.Address == "" || other.Address != k.Address)
+	})
 }
 
 func (w wording) element(k surface.Known, withRow bool) string {

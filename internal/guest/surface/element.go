@@ -25,9 +25,10 @@ type Element struct {
 	At     image.Point // on the screen; the middle of what shows of it
 	InView bool
 
-	Address string // where a link leads, if that is another page
-	Clipped bool   // no scrolling shows it
-	Outer   bool   // it is the browser's own, around a page
+	Aliases []string // what else a person would call it
+	Address string   // where a link leads, if that is another page
+	Clipped bool     // no scrolling shows it
+	Outer   bool     // it is the browser's own, around a page
 }
 
 // Role is an element's role, by its name in ARIA where that has one.

@@ -33,6 +33,10 @@ var (
 	withRow  = regexp.MustCompile(`(?s)^(.*?)\s+in\s+(` + quoted + `)$`)
 	withRole = regexp.MustCompile(`(?s)^([a-zA-Z]*)\s*(` + quoted + `)$`)
 
+	// A name may end in the keys that work its control.
+	bracketedKey = regexp.MustCompile(`(?i) (\[\w\]|\((ctrl|alt|shift)[+-][^)]+\))$`)
+	trailingKey  = regexp.MustCompile(`(?i)\s(f\d+|del|(ctrl|alt|shift)[+-]\S+)$`)
+
 	targetRoles = []Role{
 		Button, Cell, Checkbox, Clickable, Combobox, Heading, Link, Listbox, Menu, MenuItem, MenuItemCheckbox, MenuItemRadio, Option, PlainText,
 		Radio, Searchbox, Switch, Slider, SpinButton, TabRole, Terminal, Textbox, TreeItem, Dialog, AlertDialog, "video", "audio",
@@ -125,12 +129,15 @@ func (t Target) Among(all []Element, fits func(Role) bool) []Element {
 
 // names passes over the marks that are no part of what a person calls a control.
 func (t Target) names(e Element) bool {
-	called := e.Name
+	if slices.ContainsFunc(e.Aliases, func(alias string) bool { return alias != "" && t.name.MatchString(bare(alias)) }) {
+		return true
+	}
+	called := bracketedKey.ReplaceAllString(e.Name, "")
 	switch {
 	case e.Role.IsField():
 		called = strings.TrimRight(called, ":* ")
-	case e.Role == Menu || e.Role == MenuItem:
-		called = strings.TrimRight(called, ".… ")
+	case e.Role == Menu || e.Role.IsOption() && e.Role != Option && e.Role != TreeItem:
+		called = strings.TrimRight(trailingKey.ReplaceAllString(called, ""), ".… ")
 	case e.Role == Clickable:
 		called, _, _ = strings.Cut(called, CellBreak)
 	}

@@ -94,7 +94,10 @@ func (c control) apply(ax axNode, e *surface.Element) {
 	if role := ax.Role.String(); slices.Contains(listedRoles, role) {
 		e.Role = surface.Role(role)
 	}
-	e.Name = cmp.Or(surface.Tidy(ax.Name.String()), e.Name)
+	// What has no role would be named by its tool tip, or by its cells run together.
+	if e.Role != surface.Clickable || e.Name == "" || c.get("aria-labelledby") != "" {
+		e.Name = cmp.Or(surface.Tidy(ax.Name.String()), e.Name)
+	}
 	e.Value = ax.Value.String()
 	if e.Name == surface.Tidy(e.Value) && ax.Name.String() == "" {
 		e.Name = "" // the text of an editable area is its value

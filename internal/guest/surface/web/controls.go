@@ -165,14 +165,22 @@ func (n *node) standsBeside(inner []control) bool {
 	case n.get("draggable") == "true":
 		return true
 	case n.cursor == "pointer":
-		return inner[0].innerText() != n.innerText()
+		return n.textWhere(func(text *node) bool { return text.shown && !slices.ContainsFunc(inner, text.isOf) }) != ""
 	}
 	isAction := func(c control) bool { return c.role != "checkbox" && c.role != "radio" }
 	return n.isServedRow() && !slices.ContainsFunc(inner, isAction)
 }
 
+func (n *node) isOf(c control) bool { return n.isWithin(c.node) }
+
+// regions take the focus or listen for the sake of what is in them.
+var regions = strings.Fields(`toolbar region main navigation group tabpanel document application list table grid tree menu menubar tablist status log`)
+
 func (n *node) invitesClicks() bool {
 	if n.tiny() || n.tag == "label" || n.tag == "body" || n.tag == "html" {
+		return false
+	}
+	if n.cursor != "pointer" && slices.Contains(regions, n.get("role")) {
 		return false
 	}
 	index, focusable := n.attr("tabindex")

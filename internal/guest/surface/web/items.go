@@ -69,7 +69,8 @@ func (c control) markupName() string {
 		if name := cmp.Or(field.get("aria-label"), c.labelText, field.get("aria-labelledby"), field.get("placeholder")); name != "" {
 			return name
 		}
-		return c.textBeside()
+		text, _ := c.beside()
+		return text
 	}
 	return cmp.Or(c.get("aria-label"), c.innerText(), c.get("title"))
 }

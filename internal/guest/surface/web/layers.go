@@ -138,7 +138,7 @@ func (l layers) listedWhole(controls []control, covers []*node) map[*node]bool {
 
 // wholeOf returns the outermost of them that holds a control. Of a form, only what fills or sends it counts.
 func (l layers) wholeOf(c control, wholes []*node) (outer *node) {
-	fills := c.role != "link" && c.role != "clickable"
+	fills := c.role != "link" && c.role != "clickable" && !c.selectsRow()
 	for above := c.parent; above != nil && len(wholes) > 0; above = above.parent {
 		overBackdrop := l.backdrop != nil && above.floats() && above.layer > l.backdrop.layer && slices.Contains(wholes, l.backdrop)
 		if (overBackdrop || slices.Contains(wholes, above)) && (fills || above.tag != "form") {
@@ -146,4 +146,13 @@ func (l layers) wholeOf(c control, wholes []*node) (outer *node) {
 		}
 	}
 	return outer
+}
+
+// selectsRow reports whether a control is the box that picks a row of a table of records.
+func (c control) selectsRow() bool {
+	cell := c.parent
+	if c.role != "checkbox" || !cell.isCell() {
+		return false
+	}
+	return slices.IndexFunc(cell.parent.children, (*node).isCell) == slices.Index(cell.parent.children, cell)
 }

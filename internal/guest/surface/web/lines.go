@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+	"image"
 	"slices"
 	"sort"
 	"strings"
@@ -11,7 +13,7 @@ import (
 const (
 	// tallestCell tells the cells of a row from the columns of a page.
 	tallestCell = 120
-	// Between inline things, a gap of wordGap pixels parts words, and one of cellGap parts cells.
+	// Between texts, a gap of wordGap pixels parts words, and one of cellGap parts cells. Between blocks, half of that does.
 	wordGap, cellGap = 3, 24
 	maxRowText       = 600
 )
@@ -111,41 +113,54 @@ func (l *liner) visit(n *node, inCell bool) {
 	}
 }
 
-// markCells works out which nodes stand side by side as the cells of a row, whatever their tags.
-func markCells(n *node) {
+// markCells works out which nodes stand side by side as the cells of a row, whatever their tags. It returns where a node's text is.
+func markCells(n *node) (words image.Rectangle) {
+	if n.tag == "#text" && n.legible && strings.TrimSpace(n.text) != "" {
+		return n.box
+	}
 	var last *node
+	var lastWords image.Rectangle
 	for _, child := range n.children {
-		markCells(child)
-		if child.styles == nil || child.pseudo || child.box.Empty() || child.tag == "#text" && strings.TrimSpace(child.text) == "" {
+		own := markCells(child)
+		words = words.Union(own)
+		if child.styles == nil || child.pseudo || child.box.Empty() || child.tag == "#text" && own.Empty() {
 			continue
 		}
 		child.celled = child.isCell() && child.box.Dy() <= tallestCell
 		child.startsRow = child.isCell() && !child.celled
-		if last != nil {
-			child.follow(last)
+		if last != nil && child.follow(last) && !own.Empty() && !lastWords.Empty() {
+			child.parted = child.partedBy(max(own.Min.X-lastWords.Max.X, lastWords.Min.X-own.Max.X))
 		}
-		last = child
+		last, lastWords = child, cmp.Or(own, lastWords)
 	}
+	return words
 }
 
-// follow relates a node to the sibling before it.
-func (n *node) follow(last *node) {
+// follow relates a node to the sibling before it, and reports whether it stands beside that.
+func (n *node) follow(last *node) bool {
 	gap := max(n.box.Min.X-last.box.Max.X, last.box.Min.X-n.box.Max.X)
 	beside := gap >= -1 && n.box.Min.Y < last.box.Max.Y && last.box.Min.Y < n.box.Max.Y && max(n.box.Dy(), last.box.Dy()) <= tallestCell
-	switch blocks := n.isBlock() || last.isBlock(); {
-	case n.celled && last.celled && (beside || n.display == "table-cell"):
-		n.parted = surface.CellBreak
-	case !beside:
-		n.startsRow = n.startsRow || last.celled
-	case blocks && !n.floats() && !last.floats() || blocks && n.position == last.position:
+	if !beside {
+		n.startsRow = n.startsRow || last.celled && n.display != "table-cell"
+		return n.display == "table-cell"
+	}
+	if (n.isBlock() || last.isBlock()) && n.floats() == last.floats() {
 		// A cell that begins a line of a grid was taken for a block until now.
 		last.startsRow = last.startsRow || !last.celled && last.isBlock()
-		n.celled, last.celled, n.parted = true, true, surface.CellBreak
-	case gap >= cellGap:
-		n.parted = surface.CellBreak
-	case gap >= wordGap:
-		n.parted = " "
+		n.celled, last.celled = true, true
 	}
+	return true
+}
+
+// partedBy returns what stands for the gap between a node's text and the text before it.
+func (n *node) partedBy(gap int) string {
+	switch {
+	case n.isCell(), gap >= cellGap, n.celled && gap >= cellGap/2:
+		return surface.CellBreak
+	case n.celled, gap >= wordGap:
+		return " "
+	}
+	return ""
 }
 
 func (n *node) floats() bool { return n.position == "absolute" || n.position == "fixed" }
@@ -156,7 +171,7 @@ func (n *node) isBlock() bool {
 
 // isBand reports whether a node is one row of cells.
 func (n *node) isBand() bool {
-	return n.box.Dy() <= tallestCell && slices.ContainsFunc(n.children, func(child *node) bool { return child.parted == surface.CellBreak })
+	return n.box.Dy() <= tallestCell && slices.ContainsFunc(n.children, func(child *node) bool { return child.celled || child.parted == surface.CellBreak })
 }
 
 // cellsOf returns the start of the text of some siblings on one line, with their cells apart.

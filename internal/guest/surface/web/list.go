@@ -29,7 +29,7 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 	}
 	l.Gaps.Guessed = !refine(ctx, chosen, l.Elements)
 	for i, c := range chosen {
-		c.nameUnnamed(&l.Elements[i])
+		c.label(&l.Elements[i])
 		it.identify(c, &l.Elements[i])
 		if over.coverOf(c.node) != nil {
 			l.Elements[i].States |= surface.Covered
@@ -68,9 +68,35 @@ func inSight(d *document, all []control, over layers, l *surface.Listing) []cont
 	} else {
 		open = slices.Clone(all)
 	}
-	listed := slices.DeleteFunc(open, func(c control) bool { return !c.inView() && !whole[c.node] })
+	listed := slices.DeleteFunc(open, func(c control) bool { return !c.inView() && !whole[c.node] || c.isBlank() })
 	l.Beyond = len(all) - len(listed) - l.Covered
-	return listed
+	return slices.DeleteFunc(listed, control.repeatsLink)
+}
+
+// isBlank reports whether a link or button has no name and draws nothing, as those do that show only under the pointer.
+func (c control) isBlank() bool {
+	if c.role != "link" && c.role != "button" || c.tag == "input" || c.get("aria-label")+c.get("aria-labelledby")+c.get("title") != "" {
+		return false
+	}
+	blank := true
+	c.walk(func(n *node) bool {
+		drawn := n.pseudo || slices.Contains(pictureTags, n.tag) || n.style(groundStyle) != transparent || n.style(imageStyle) != "none"
+		blank = blank && !(n.legible && drawn) && !(n.tag == "#text" && n.shown && strings.TrimSpace(n.text) != "")
+		return blank
+	})
+	return blank
+}
+
+// repeatsLink reports whether a heading is nothing but links, which are listed anyway.
+func (c control) repeatsLink() bool {
+	return c.role == "heading" && c.get("aria-label") == "" && c.textWhere(func(text *node) bool {
+		for above := text.parent; above != c.node; above = above.parent {
+			if above.markupRole() == "link" {
+				return false
+			}
+		}
+		return text.shown
+	}) == ""
 }
 
 // behind returns a test of whether a node is one of the controls, and is covered.
@@ -133,7 +159,8 @@ func plainLines(root *node, all, listed []control, over layers) (texts []string,
 		case own[n]:
 			return n.display == "inline" || n.celled && n.tag == "a"
 		}
-		return n.tag != "label" || !n.listens
+		isPageFooter := n.get("role") == "contentinfo" || n.tag == "footer" && n.parent.tag == "body"
+		return !isPageFooter && (n.tag != "label" || !n.listens)
 	}
 	isOwn := func(r run) bool {
 		for above := r.parent; above != nil; above = above.parent {

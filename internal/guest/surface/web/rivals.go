@@ -33,7 +33,7 @@ func (t *target) Rivals(ctx context.Context) ([]surface.Element, error) {
 		return nil, cmp.Or(context.Cause(ctx), error(surface.ErrTooLarge))
 	}
 	for i, c := range chosen {
-		c.nameUnnamed(&found[i])
+		c.label(&found[i])
 		it.identify(c, &found[i])
 	}
 	return found, nil

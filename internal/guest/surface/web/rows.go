@@ -10,7 +10,10 @@ func (it *items) rowText(c control) string {
 	if c.role == "text" {
 		return c.line
 	}
-	r := it.rowOf(c)
+	r, known := it.rowOf(c), it.facts[c.node]
+	if r.nodes != nil && known.name == "" && r.nodes[0].box.Dy() > tallestCell && !r.nodes[0].isRow() {
+		r = row{} // controls that are alike only in having no name are seldom those of a series of cards
+	}
 	if r.twins && len(r.nodes) > 1 {
 		return cellsOf(r.nodes...)
 	}
@@ -23,7 +26,7 @@ func (it *items) rowText(c control) string {
 	if r.nodes != nil && r.peers != nil {
 		return it.cells(r.nodes[0])
 	}
-	if known := it.facts[c.node]; it.sections || it.alike[[2]string{c.role, known.name}] > 1 {
+	if it.sections || known.name != "" && it.alike[[2]string{c.role, known.name}] > 1 {
 		return cmp.Or(c.section(), known.heading)
 	}
 	return ""

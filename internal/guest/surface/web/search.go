@@ -58,7 +58,7 @@ func (c control) mayMatch(q surface.Query, it *items) bool {
 func (c control) mayBeCalled(name, text string) bool {
 	c.walk(func(n *node) bool {
 		if n.tag != "#text" {
-			text += n.get("aria-label") + n.get("title") + n.get("alt")
+			text += n.get("aria-label") + n.ownTip() + n.get("alt")
 		} else if !n.shown {
 			text += n.text
 		}

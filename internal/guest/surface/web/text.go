@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -117,7 +118,7 @@ func (w *writer) cell(n *node) {
 	case w.atLineStart() || strings.HasSuffix(w.String(), "- "):
 		w.words(text)
 	default:
-		w.words(surface.CellBreak + text)
+		w.words(cmp.Or(n.parted, " ") + text)
 	}
 }
 
