@@ -33,6 +33,7 @@ var (
 	withRow  = regexp.MustCompile(`(?s)^(.*?)\s+in\s+(` + quoted + `)$`)
 	withRole = regexp.MustCompile(`(?s)^([a-zA-Z]*)\s*(` + quoted + `)$`)
 
+	marks = regexp.MustCompile(`^[^\pL\pN ]+ | [^\pL\pN ]+$`) // as in "+ New" or "More ▾"
 	// A name may end in the keys that work its control.
 	bracketedKey = regexp.MustCompile(`(?i) (\[\w\]|\((ctrl|alt|shift)[+-][^)]+\))$`)
 	trailingKey  = regexp.MustCompile(`(?i)\s(f\d+|del|(ctrl|alt|shift)[+-]\S+)$`)
@@ -132,7 +133,7 @@ func (t Target) names(e Element) bool {
 	if slices.ContainsFunc(e.Aliases, func(alias string) bool { return alias != "" && t.name.MatchString(bare(alias)) }) {
 		return true
 	}
-	called := bracketedKey.ReplaceAllString(e.Name, "")
+	called := marks.ReplaceAllString(bracketedKey.ReplaceAllString(e.Name, ""), "")
 	switch {
 	case e.Role.IsField():
 		called = strings.TrimRight(called, ":* ")

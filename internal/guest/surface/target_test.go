@@ -25,6 +25,10 @@ var page = []Element{
 	{Role: Link, Name: "Next", Hint: "next"},
 	{Role: TabRole, Name: "Mail", Hint: "browser", Outer: true},
 	{Role: Button, Name: `Drop "x" in "y"`, Hint: "quotes"},
+	{Role: MenuItem, Name: "Rename F2", Hint: "rename"},
+	{Role: Button, Name: "+ Run (Shift+Enter)", Hint: "run"},
+	{Role: Link, Name: "C++", Hint: "plus"},
+	{Role: Link, Name: "Stars 7", Aliases: []string{"", "Stars"}, Hint: "stars"},
 	{Role: Button, Name: "Sign in", Hint: "in"},
 	{Role: Clickable, Name: "plan.ods | 2 KB", Hint: "file"},
 	{Role: Link, Name: strings.Repeat("long ", 40), Hint: "long"},
@@ -48,6 +52,7 @@ func TestWhatATargetMeans(t *testing.T) {
 		`Name`: "name", `Name *`: "name", `Name*`: "name", `Nam*`: "name firm", `Save as`: "saveas", `Save As…`: "saveas",
 		`Issues`: "near", `More`: "more1 more2", `Next`: "next", `Mail`: "", `tab "Mail"`: "browser",
 		`"Drop \"x\" in \"y\""`: "quotes", `Sign in`: "in", `plan.ods`: "file", `plan`: "",
+		`Rename`: "rename", `Run`: "run", `C`: "", `Stars`: "stars",
 		strings.Repeat("long ", 10) + "…": "long", `long…`: "",
 	} {
 		target, err := ParseTarget(text)

@@ -174,13 +174,13 @@ func (n *node) standsBeside(inner []control) bool {
 func (n *node) isOf(c control) bool { return n.isWithin(c.node) }
 
 // regions take the focus or listen for the sake of what is in them.
-var regions = strings.Fields(`toolbar region main navigation group tabpanel document application list table grid tree menu menubar tablist status log`)
+var regions = strings.Fields(`toolbar region main navigation group tabpanel document application list table grid tree menu menubar tablist status log separator`)
 
 func (n *node) invitesClicks() bool {
 	if n.tiny() || n.tag == "label" || n.tag == "body" || n.tag == "html" {
 		return false
 	}
-	if n.cursor != "pointer" && slices.Contains(regions, n.get("role")) {
+	if n.cursor != "pointer" && (slices.Contains(regions, n.get("role")) || n.tag == "li" && n.innerText() == "" && !n.listens) {
 		return false
 	}
 	index, focusable := n.attr("tabindex")

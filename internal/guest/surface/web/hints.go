@@ -31,6 +31,9 @@ func (n *node) clues() string {
 	if n.parent.tag == "g" && len(n.parent.children) == 1 { // in a drawing, a group stands for its one shape
 		called = cmp.Or(n.parent.calledInMarkup(), called)
 	}
+	if icon != "" && strings.Contains(called, "-") && n.get("id") == "" { // a class says less than the icon
+		return icon
+	}
 	return strings.TrimSpace(called + " " + icon)
 }
 

@@ -32,10 +32,10 @@ func (c control) label(e *surface.Element) {
 			e.Name = cmp.Or(surface.Tidy(field.get("placeholder")), e.Name)
 		}
 	}
-	if half := len(e.Name) / 2; half > 1 && e.Name[half] == ' ' && e.Name[:half] == e.Name[half+1:] && c.legibleText() != e.Name {
+	if half := len(e.Name) / 2; half > 1 && e.Name[half] == ' ' && e.Name[:half] == e.Name[half+1:] && cellsOf(c.node) != e.Name {
 		e.Name = e.Name[:half] // once from a picture, and once from the text
 	}
-	if e.Name == "" && (e.Value == "" || e.Role != surface.Combobox) {
+	if e.Name == "" && e.Value == "" {
 		e.Hint = c.clues()
 	}
 	e.Aliases = append(e.Aliases, c.aliases(*e)...)

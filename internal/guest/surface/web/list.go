@@ -70,33 +70,7 @@ func inSight(d *document, all []control, over layers, l *surface.Listing) []cont
 	}
 	listed := slices.DeleteFunc(open, func(c control) bool { return !c.inView() && !whole[c.node] || c.isBlank() })
 	l.Beyond = len(all) - len(listed) - l.Covered
-	return slices.DeleteFunc(listed, control.repeatsLink)
-}
-
-// isBlank reports whether a link or button has no name and draws nothing, as those do that show only under the pointer.
-func (c control) isBlank() bool {
-	if c.role != "link" && c.role != "button" || c.tag == "input" || c.get("aria-label")+c.get("aria-labelledby")+c.get("title") != "" {
-		return false
-	}
-	blank := true
-	c.walk(func(n *node) bool {
-		drawn := n.pseudo || slices.Contains(pictureTags, n.tag) || n.style(groundStyle) != transparent || n.style(imageStyle) != "none"
-		blank = blank && !(n.legible && drawn) && !(n.tag == "#text" && n.shown && strings.TrimSpace(n.text) != "")
-		return blank
-	})
-	return blank
-}
-
-// repeatsLink reports whether a heading is nothing but links, which are listed anyway.
-func (c control) repeatsLink() bool {
-	return c.role == "heading" && c.get("aria-label") == "" && c.textWhere(func(text *node) bool {
-		for above := text.parent; above != c.node; above = above.parent {
-			if above.markupRole() == "link" {
-				return false
-			}
-		}
-		return text.shown
-	}) == ""
+	return slices.DeleteFunc(listed, func(c control) bool { return c.repeatsLink() || offered && c.isShade(covers) })
 }
 
 // behind returns a test of whether a node is one of the controls, and is covered.

@@ -8,6 +8,7 @@ package web
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/sourcegraph/conc"
@@ -75,7 +76,10 @@ func (s *tabSurface) List(ctx context.Context, q surface.Query) (surface.Listing
 		e.Outer = true
 		found.Elements = append(found.Elements, e)
 	}
-	found.Texts = append(found.Texts, around.Texts...)
+	// A text with no control beside it is the address of the link under the pointer.
+	if slices.ContainsFunc(around.Elements, func(e surface.Element) bool { return e.Role != surface.TabRole }) {
+		found.Texts = append(found.Texts, around.Texts...)
+	}
 	found.Beyond += around.Beyond
 	found.Gaps.Cut, found.Gaps.Browser = around.Gaps.Cut, aroundErr != nil
 	return found, err
