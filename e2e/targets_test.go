@@ -27,7 +27,7 @@ func TestOneBatchGoesThroughAMenuAndADialog(t *testing.T) {
 	b.visit("listing.html#menus")
 	b.MustFail("computer_act", args{"elements": true, "actions": []args{at("click", "tools"), at("click", "Delete"), key("f5")}},
 		"ran 1 of 3", "no element matches Delete", `button "Delete account"`, `menuitem "Rename…"`)
-	opened := b.do(at("click", "Rename")).Contains(`textbox "New name"`, `+ text "Mind the rest"`, `button "Save"`, "offscreen", "(6 more are covered")
+	opened := b.do(at("click", "Rename")).Contains(`textbox "New name"`, `+ text "Mind the rest"`, `button "Save"`, "offscreen", "(6 more are behind")
 	lacks(t, opened.Text()+b.read(nil).Text(), "Delete account")
 	closed := b.do(at("type", "new name", "text", "Plan"), at("select", "Kind", "text", "Folder"), at("click", "Save")).Contains(`Page "PlanFolder"`)
 	lacks(t, closed.Text(), "+ e")

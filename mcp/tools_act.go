@@ -65,7 +65,7 @@ Kinds (? is optional):
 - move: PLACE
 - down, up: PLACE?, button?
 - wait: ms?
-- focus: application, uri? (raises or launches it)
+- focus: application, uri? (raises or launches it; browser with a uri opens that page)
 - set_clipboard: text
 
 Example: [{"kind":"click","target":"New user"},{"kind":"type","target":"Name","text":"Ann"},{"kind":"select","target":"Role","text":"Admin"},{"kind":"click","target":"button \"Save\""}]`,

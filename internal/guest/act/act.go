@@ -5,6 +5,8 @@ package act
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"computer-mcp/internal/api"
@@ -61,6 +63,8 @@ type batch struct {
 	began    time.Time
 
 	pictured bool // the reply will have a screenshot
+	// startsUntil is how long something that was opened may take to start, since a listing of half of it is of no use.
+	startsUntil time.Time
 
 	scene      scene
 	checks     []*check
@@ -199,8 +203,20 @@ func (b *batch) noteLoading() {
 
 func (b *batch) settle(ctx context.Context) error {
 	rested, err := b.settler.Settle(ctx)
+	for !rested && err == nil && time.Now().Before(b.startsUntil) && b.isStarting(ctx) {
+		rested, err = b.settler.Settle(ctx)
+	}
 	b.outcome.Restless = !rested
 	return err
+}
+
+// isStarting reports whether what is in front is still fetching its parts, or shows none yet.
+func (b *batch) isStarting(ctx context.Context) bool {
+	if b.settler.Fetching() {
+		return true
+	}
+	found, err := b.surfaces.Front(ctx).List(ctx, surface.Query{})
+	return !errors.Is(err, surface.ErrUnreadable) && !slices.ContainsFunc(found.Elements, func(e surface.Element) bool { return !e.Outer })
 }
 
 func (b *batch) observe(ctx context.Context) error {

@@ -78,6 +78,9 @@ func (a *Actor) open(ctx context.Context, show api.Show, place files.Place, work
 				return err
 			}
 		}
+		if show.Elements {
+			b.startsUntil = b.began.Add(windowLimit)
+		}
 		return b.showResult(ctx, api.Act{Observe: !show.NoScreenshot, Elements: show.Elements}, before)
 	})
 }
@@ -225,7 +228,11 @@ func (b *batch) start(ctx context.Context, app apps.App, target apps.Target) err
 	case code > 0:
 		return &Exited{Name: app.Name, Code: code, Output: program.Output()}
 	case code == 0:
-		wait.Until(ctx, handOverLimit, appeared)
+		// An application that shows a splash is sure to show a window.
+		deadline := time.Now().Add(handOverLimit)
+		wait.Until(ctx, windowLimit, func() bool {
+			return appeared() || time.Now().After(deadline) && !slices.ContainsFunc(b.display.Windows(), b.display.IsSplash)
+		})
 	}
 	if !shown && !b.raise(ctx, ownedBy(app)) {
 		b.effect().Windowless = app.Name

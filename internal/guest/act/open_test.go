@@ -129,3 +129,16 @@ func TestOpeningShowsWhatIsAskedFor(t *testing.T) {
 		})
 	}
 }
+
+func TestAListingWaitsForAnApplicationThatIsStillFetchingItsParts(t *testing.T) {
+	for elements, want := range map[bool]bool{true: false, false: true} {
+		run(t, "open", func(r *rig) {
+			r.onStart = func() { r.display.SetWindows(screen.Window{ID: 2, Role: "browser"}) }
+			r.front.Set(func(s *state) { s.LoadingUntil = time.Now().Add(8 * time.Second) })
+			o, err := r.actor.OpenPath(r.Context(), api.OpenPath{Path: "http://localhost/", Show: api.Show{Elements: elements}}, files.Place{})
+			if err != nil || o.Restless != want {
+				r.Errorf("with elements %v: restless %v, %v", elements, o.Restless, err)
+			}
+		})
+	}
+}

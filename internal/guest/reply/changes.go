@@ -9,7 +9,7 @@ import (
 	"computer-mcp/internal/guest/surface"
 )
 
-const maxNamedGone = 6
+const maxNamedGone = 12
 
 // changes is the block that says what appeared, changed or went.
 func (w wording) changes(c look.Changes) string {
@@ -27,7 +27,7 @@ func (w wording) changes(c look.Changes) string {
 		lines = append(lines, fmt.Sprintf("(%d links are as before, with the same refs)", c.Carried))
 	}
 	if c.Recounted {
-		lines = append(lines, leftOut(c.Now)...)
+		lines = append(lines, leftOut(c.Now, "are behind the dialog or menu")...)
 	}
 	lines = slices.Concat([]string{w.heading(c.Situation)}, lines, gapNotes(c.Now.Gaps))
 	return strings.TrimSpace(strings.Join(lines, "\n"))
@@ -119,9 +119,9 @@ func (w wording) saidBy(all []surface.Known, lines []string) map[string]bool {
 }
 
 // leftOut counts the elements that a view lacks.
-func leftOut(v look.View) (lines []string) {
+func leftOut(v look.View, covered string) (lines []string) {
 	if v.Covered > 0 {
-		lines = append(lines, fmt.Sprintf("(%d more are covered by the dialog or menu)", v.Covered))
+		lines = append(lines, fmt.Sprintf("(%d more %s)", v.Covered, covered))
 	}
 	if v.Beyond > 0 {
 		lines = append(lines, fmt.Sprintf("(%d more are out of view; find or all: true lists them)", v.Beyond))

@@ -53,7 +53,7 @@ func (w wording) listing(found look.Elements, request api.Read) []string {
 	default:
 		lines = append(lines, `No controls or headings are in view; try what: "text", or computer_observe.`)
 	}
-	lines = append(lines, leftOut(found.View)...)
+	lines = append(lines, leftOut(found.View, "are covered; find or all: true lists them")...)
 	if found.Omitted > 0 {
 		lines = append(lines, fmt.Sprintf("(%d more are left out; narrow the list with find)", found.Omitted))
 	}

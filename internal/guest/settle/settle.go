@@ -99,6 +99,9 @@ func (s *Settler) Settle(ctx context.Context) (rested bool, err error) {
 	return rested, err
 }
 
+// Fetching reports whether anything was on its way within the last Limit.
+func (s *Settler) Fetching() bool { return time.Since(s.loading.Latest(time.Now())) < Limit }
+
 // Rest waits for the screen to rest, and reports whether it did within the limit.
 func (s *Settler) Rest(ctx context.Context, limit time.Duration) (rested bool, err error) {
 	limited, cancel := context.WithTimeout(ctx, limit)

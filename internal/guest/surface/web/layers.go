@@ -148,6 +148,14 @@ func (l layers) wholeOf(c control, wholes []*node) (outer *node) {
 	return outer
 }
 
+// inOverlay reports whether a node is part of a dialog or a menu that is in view.
+func (l layers) inOverlay(n *node) bool {
+	if l.backdrop != nil && n.layer > l.backdrop.layer && n.frameID == l.backdrop.frameID && l.backdrop.children == nil {
+		return true
+	}
+	return slices.ContainsFunc(l.wholes, func(whole *node) bool { return whole.tag != "form" && whole.order < n.order && n.isWithin(whole) })
+}
+
 // selectsRow reports whether a control is the box that picks a row of a table of records.
 func (c control) selectsRow() bool {
 	cell := c.parent

@@ -129,7 +129,7 @@ func plainLines(root *node, all, listed []control, over layers) (texts []string,
 	counts := func(n *node) bool {
 		switch {
 		case n.tag == "#text":
-			return n.inView() && over.coverOf(n) == nil
+			return (n.inView() || over.inOverlay(n)) && over.coverOf(n) == nil
 		case own[n]:
 			return n.display == "inline" || n.celled && n.tag == "a"
 		}
