@@ -32,7 +32,7 @@ type readInput struct {
 var readFile = tool[readInput]{
 	name:  "read_file",
 	title: "Read a file",
-	description: "Reads a file in the computer: text as it is, or a PNG, JPEG, GIF or WebP as an image. " +
+	description: "Reads a file in the computer: text as it is, a PDF as text (offset and limit count pages), or a PNG, JPEG, GIF or WebP as an image. " +
 		"Past 30,000 bytes of text the middle is dropped; read it with offset and limit.",
 	effects: effects{readOnly: true, idempotent: true},
 	run: func(ctx context.Context, s *server, in readInput) (api.Reply, error) {

@@ -51,8 +51,10 @@ func (s *server) requireOpenOptions(ctx context.Context, used bool) error {
 
 type openInput struct {
 	inSession
-	Path string `arg:"path,required" help:"An http or https address, or a file's path in the computer."`
-	Tab  string `arg:"tab" enum:"new,current" help:"Default new."`
+	Path     string `arg:"path,required" help:"An http or https address, or a file's path in the computer."`
+	Tab      string `arg:"tab" enum:"new,current" help:"Default new."`
+	Viewport string `arg:"viewport" help:"CSS size, such as 390x844; touch below 600 wide."`
+	Dark     bool   `arg:"dark" help:"Prefer the dark scheme."`
 	showInput
 }
 
@@ -66,7 +68,7 @@ var openPath = tool[openInput]{
 		if in.Tab != "" && in.Tab != "new" && in.Tab != "current" {
 			return api.Reply{}, fmt.Errorf("tab is %.40q and must be new or current", in.Tab)
 		}
-		request := api.OpenPath{Show: in.show(), Path: in.Path, CurrentTab: in.Tab == "current"}
+		request := api.OpenPath{Show: in.show(), Path: in.Path, CurrentTab: in.Tab == "current", Viewport: in.Viewport, Dark: in.Dark}
 		if err := s.requireOpenOptions(ctx, request != api.OpenPath{Path: in.Path}); err != nil {
 			return api.Reply{}, err
 		}

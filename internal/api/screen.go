@@ -75,6 +75,8 @@ type OpenPath struct {
 	Show
 	Path       string `json:"path"`
 	CurrentTab bool   `json:"current_tab,omitempty"`
+	Viewport   string `json:"viewport,omitempty"`
+	Dark       bool   `json:"dark,omitempty"`
 }
 
 // LaunchApp starts or raises an application. Show needs FeatureOpenOptions.

@@ -45,8 +45,8 @@ type Browser interface {
 	Open(context.Context, surface.Visit) error
 	// Load shows an address in the tab that a window shows. The page that is there may ask first.
 	Load(context.Context, screen.Window, surface.Visit) error
-	// ShowTab brings forward the first tab whose title matches, and returns that title. It is empty if none does.
-	ShowTab(ctx context.Context, title surface.Query) (string, error)
+	// ShowTab makes the tab with that key the one that its window shows, and returns that window.
+	ShowTab(ctx context.Context, key string) (screen.Window, error)
 	// ShowsPages reports whether a window is a main window or a pop-up of its, and IsMain which.
 	ShowsPages(screen.Window) bool
 	IsMain(screen.Window) bool

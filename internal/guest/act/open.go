@@ -28,19 +28,32 @@ const (
 
 // OpenPath shows a web address or a file.
 func (a *Actor) OpenPath(ctx context.Context, request api.OpenPath, place files.Place) (Outcome, error) {
+	viewport, err := surface.ParseViewport(request.Viewport)
+	if err != nil {
+		return Outcome{}, err
+	}
 	target, err := apps.Resolve(request.Path, place, false)
 	if err != nil {
 		return Outcome{}, err
 	}
+	visit := surface.Visit{Address: target.URL, Device: surface.Device{Viewport: viewport, Dark: request.Dark}}
 	forBrowser, mediaType := target.ForBrowser(ctx)
+	if !forBrowser && visit.Device != (surface.Device{}) {
+		return Outcome{}, fmt.Errorf("viewport and dark are for what the browser shows, and %s is %s; leave them out", target.Path, mediaType)
+	}
 	return a.open(ctx, request.Show, place, func(ctx context.Context, b *batch) error {
 		if forBrowser {
-			return b.visit(ctx, surface.Visit{Address: target.URL}, request.CurrentTab)
+			return b.visit(ctx, visit, request.CurrentTab)
 		}
-		if err := b.start(ctx, apps.Registered, target); err != nil {
-			return &Unopened{Path: target.Path, MediaType: mediaType, Cause: err}
+		err := b.start(ctx, apps.Registered, target)
+		if err == nil {
+			return nil
 		}
-		return nil
+		unopened := &Unopened{Path: target.Path, MediaType: mediaType, Cause: err}
+		if exited, ok := errors.AsType[*Exited](err); ok && apps.NoneRegistered(exited.Output) {
+			unopened.Install = apps.InstallCommand(mediaType)
+		}
+		return unopened
 	})
 }
 
@@ -155,12 +168,13 @@ func (b *batch) raise(ctx context.Context, match func(screen.Window) bool) bool 
 
 // raiseTab shows the first tab with the text in its title, if there is one.
 func (b *batch) raiseTab(ctx context.Context, part string) (bool, error) {
-	title, err := b.actor.Browser.ShowTab(ctx, surface.Query{Find: part})
-	if title == "" || err != nil {
-		return false, err
+	tabs, err := b.surfaces.Tabs(ctx)
+	for _, tab := range tabs {
+		if (surface.Query{Find: part}).Matches(tab.Title) {
+			return true, b.bring(ctx, surface.Place{Tab: tab.Key})
+		}
 	}
-	wait.Until(ctx, time.Second, func() bool { return b.raise(ctx, titled(title)) })
-	return true, nil
+	return false, err
 }
 
 func (b *batch) launch(ctx context.Context, app apps.App, target apps.Target) error {

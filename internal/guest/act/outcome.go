@@ -92,6 +92,7 @@ func (*StillLoading) Error() string { return "still loading" }
 // Unopened is a file that the application registered for its type, if any, did not open.
 type Unopened struct {
 	Path, MediaType string
+	Install         string // the command that installs one, if none is registered and one is known
 	Cause           error
 }
 

@@ -72,6 +72,9 @@ func (p planner) plan(request api.Act) ([]step, error) {
 	var steps []step
 	for i, action := range request.Actions[:min(len(request.Actions), maxActions)] {
 		planKind, ok := kinds[action.Kind]
+		if p.namesPlace(action) {
+			planKind = planner.bring
+		}
 		if !ok {
 			known := strings.Join(slices.Sorted(maps.Keys(kinds)), ", ")
 			return nil, &Invalid{Index: i, Cause: fmt.Errorf("unknown kind %.40q; use %s", action.Kind, known)}

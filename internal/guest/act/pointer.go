@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -154,9 +155,9 @@ func (p planner) scroll(a api.Action) (step, error) {
 	if err != nil {
 		return step{}, err
 	}
-	return p.pointerStep(a, hasPlace(a), func(_ context.Context, b *batch, _ input.Button) error {
+	return p.pointerStep(a, hasPlace(a), func(ctx context.Context, b *batch, _ input.Button) error {
 		if !hasPlace(a) {
-			b.pointAtContent()
+			b.pointAtContent(ctx)
 		}
 		b.devices.Click(wheel, amount)
 		return nil
@@ -165,12 +166,15 @@ func (p planner) scroll(a api.Action) (step, error) {
 
 // pointAtContent moves the pointer to the middle of the active window if it is outside it or on a browser's
 // toolbars, where a wheel would do nothing or switch tabs.
-func (b *batch) pointAtContent() {
+func (b *batch) pointAtContent(ctx context.Context) {
 	const toolbars = 90
 	window := b.display.Active()
 	content := window.Bounds.Intersect(b.actor.Screen.Area())
 	if window.Role == "browser" {
 		content.Min.Y += toolbars
+	}
+	if inset, ok := b.surfaces.Front(ctx).(surface.Inset); ok {
+		content = cmp.Or(inset.Content(ctx).Intersect(content), content)
 	}
 	if at, _, _ := b.display.Pointer(); !content.Empty() && !at.In(content) {
 		b.display.MovePointer(surface.Middle(content))

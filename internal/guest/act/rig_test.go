@@ -64,9 +64,8 @@ func (r *rig) Open(_ context.Context, visit surface.Visit) error {
 	return nil
 }
 
-func (*rig) ShowTab(context.Context, surface.Query) (string, error) { return "", nil }
-func (*rig) ShowsPages(w screen.Window) bool                        { return w.Role == "browser" }
-func (*rig) IsMain(w screen.Window) bool                            { return w.Role == "browser" }
+func (*rig) ShowsPages(w screen.Window) bool { return w.Role == "browser" }
+func (*rig) IsMain(w screen.Window) bool     { return w.Role == "browser" }
 
 // list shows elements, whose refs then count from e1.
 func (r *rig) list(elements ...surface.Element) {

@@ -18,6 +18,7 @@ type Browser struct {
 	process        *proc.Process
 	conn           *cdp.Conn
 	port           int
+	address        string // of DevTools
 	network        *network
 	news           *news
 	member         *logins.Member // nil for a private browser
@@ -48,7 +49,7 @@ func (b *Browser) connect(ctx context.Context, address string) error {
 		return err
 	}
 	b.mu.Lock() // for the handler of events, which uses it
-	b.conn = conn
+	b.conn, b.address = conn, address
 	b.mu.Unlock()
 	conn.Send("", "Browser.setDownloadBehavior", cdp.Params{"behavior": "default", "eventsEnabled": true})
 	return conn.Call(ctx, "", "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "tab"}, {"type": "service_worker"}}), nil)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/surface"
@@ -14,12 +15,14 @@ import (
 // reached through the nearest such Frame above them. It stands for one document, and fails after a navigation.
 type Frame struct {
 	ID       string
+	Address  string
 	Parent   *Frame
 	Children []*Frame
 	Tab      *Tab
 
 	target   *target
 	document int
+	memo     *atomic.Value
 }
 
 // ErrNavigated means that a frame has closed or shows another document.
@@ -36,7 +39,7 @@ func (t *Tab) Frames() (*Frame, error) {
 }
 
 func (t *Tab) frame(of *target, parent *Frame) *Frame {
-	f := &Frame{ID: of.id, Parent: parent, Tab: t, target: of, document: of.documents}
+	f := &Frame{ID: of.id, Address: of.address, memo: of.memo, Parent: parent, Tab: t, target: of, document: of.documents}
 	for _, child := range t.browser.targets {
 		if child.parent == of && child.kind == "iframe" {
 			f.Children = append(f.Children, t.frame(child, f))
@@ -45,6 +48,18 @@ func (t *Tab) frame(of *target, parent *Frame) *Frame {
 	slices.SortFunc(f.Children, func(a, b *Frame) int { return a.target.serial - b.target.serial })
 	return f
 }
+
+// WithAllBelow returns the frame and those below it, the outer ones first.
+func (f *Frame) WithAllBelow() []*Frame {
+	frames := []*Frame{f}
+	for i := 0; i < len(frames); i++ {
+		frames = append(frames, frames[i].Children...)
+	}
+	return frames
+}
+
+// Memo keeps one value for as long as the frame shows this document.
+func (f *Frame) Memo() *atomic.Value { return f.memo }
 
 // Key tells this document from every other. Node ids alone do not: each process counts its own.
 func (f *Frame) Key() string { return fmt.Sprintf("%s.%d", f.target.session, f.document) }
@@ -97,6 +112,11 @@ func (f *Frame) EvaluateIn(ctx context.Context, frameID, expression string, resu
 		return err
 	}
 	return f.script(ctx, "Runtime.evaluate", cdp.Params{"expression": expression, "contextId": world}, result)
+}
+
+// EvaluateAsPage is Evaluate in the document's own world. It is for the browser's own documents.
+func (f *Frame) EvaluateAsPage(ctx context.Context, expression string, result any) error {
+	return f.script(ctx, "Runtime.evaluate", cdp.Params{"expression": expression}, result)
 }
 
 type frameTree struct {

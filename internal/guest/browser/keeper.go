@@ -2,12 +2,12 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -32,6 +32,8 @@ type Config struct {
 	Scratch string // for the cache and temporary files, which the caller deletes
 	Group   *proc.Group
 	AdBlock bool
+	// Windows lists the screen's windows.
+	Windows func() []screen.Window
 	// PageScript runs in our world of every document, before the document's own scripts.
 	PageScript string
 	// Logins and Profiles are what browsers share. Both are nil for a private one.
@@ -148,7 +150,7 @@ func (k *Keeper) Open(ctx context.Context, visit surface.Visit) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, errors.New("it does not answer"))
 	defer cancel()
-	if err := b.open(ctx, cmp.Or(visit.Address, "about:blank")); err != nil {
+	if err := b.open(ctx, visit); err != nil {
 		return fmt.Errorf("the browser did not open a tab (%w); try again, and if it is stuck end it from shell with `kill -9 %d`", err, b.pid())
 	}
 	return nil
@@ -219,13 +221,26 @@ func (k *Keeper) Tabs(ctx context.Context) (all []surface.Tab, err error) {
 	return all, err
 }
 
-// ShowTab brings forward the first tab whose title matches, and returns that title. It is empty if none does.
-func (k *Keeper) ShowTab(ctx context.Context, title surface.Query) (string, error) {
+// ShowTab makes the tab with that key the one that its window shows, and returns that window.
+func (k *Keeper) ShowTab(ctx context.Context, key string) (screen.Window, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, tabsLimit, surface.ErrBusy)
+	defer cancel()
 	tabs, err := k.tabs(ctx)
-	for _, tab := range tabs {
-		if title.Matches(tab.Title) {
-			return tab.Title, tab.activate(ctx)
+	if err != nil {
+		return screen.Window{}, err
+	}
+	i := slices.IndexFunc(tabs, func(t *Tab) bool { return t.ID == key })
+	if i < 0 {
+		return screen.Window{}, surface.ErrGone
+	}
+	if err := tabs[i].activate(ctx); err != nil {
+		return screen.Window{}, err
+	}
+	b := tabs[i].browser
+	for _, w := range b.pageWindows() {
+		if shown, err := b.front(ctx, w); err == nil && shown.ID == key {
+			return w, nil
 		}
 	}
-	return "", err
+	return screen.Window{}, surface.ErrBusy
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,33 @@ import (
 // leaveLimit is how long a page may take to let a navigation begin.
 const leaveLimit = 10 * time.Second
 
+const blankPage = "about:blank"
+
+// open begins with a blank page if there is a device to set up before the first script.
+func (b *Browser) open(ctx context.Context, visit surface.Visit) error {
+	if visit.Device == (surface.Device{}) {
+		return b.conn.Call(ctx, "", "Target.createTarget", cdp.Params{"url": cmp.Or(visit.Address, blankPage)}, nil)
+	}
+	var page struct{ TargetID string }
+	if err := b.conn.Call(ctx, "", "Target.createTarget", cdp.Params{"url": blankPage}, &page); err != nil {
+		return err
+	}
+	var tab *Tab
+	ready := wait.Until(ctx, openLimit, func() bool {
+		tabs, _ := b.tabs(ctx)
+		for _, t := range tabs {
+			if t.page != nil && t.page.id == page.TargetID {
+				tab = t
+			}
+		}
+		return tab != nil && len(b.pageWindows()) > 0
+	})
+	if !ready {
+		return errNoTab
+	}
+	return tab.visit(ctx, visit)
+}
+
 // Load shows an address in the tab that a window shows, or in a new one if that has just closed.
 func (k *Keeper) Load(ctx context.Context, w screen.Window, visit surface.Visit) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, surface.ErrBusy)
@@ -27,10 +55,18 @@ func (k *Keeper) Load(ctx context.Context, w screen.Window, visit surface.Visit)
 	case tab == nil || tab.page == nil:
 		return k.Open(ctx, visit)
 	}
-	if err := tab.navigate(ctx, visit.Address); err != nil {
+	if err := tab.visit(ctx, visit); err != nil {
 		return fmt.Errorf(`the tab did not load the address (%w); leave tab out to open a new one`, err)
 	}
 	return nil
+}
+
+func (t *Tab) visit(ctx context.Context, visit surface.Visit) error {
+	if err := t.emulate(ctx, visit.Device); err != nil {
+		return err
+	}
+	t.browser.conn.Send(t.page.session, "Page.bringToFront", nil) // or the keyboard may stay in the address bar
+	return t.navigate(ctx, visit.Address)
 }
 
 // navigate returns once the request is on its way, or the page has asked whether to leave.
@@ -43,7 +79,7 @@ func (t *Tab) navigate(ctx context.Context, address string) error {
 	begun := wait.Until(ctx, leaveLimit, func() bool {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		return len(answer) > 0 || t.page.loads.next.asked.After(began) || t.page.dialog != nil && t.page.dialog.Type == "beforeunload"
+		return len(answer) > 0 || t.page.loads.next.asked.After(began) || t.page.dialog.asksToLeave()
 	})
 	switch {
 	case len(answer) > 0:

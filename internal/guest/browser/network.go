@@ -33,14 +33,15 @@ type flight struct {
 
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type string
-	ErrorText                          string
+	ErrorText, BlockedReason           string
+	CorsErrorStatus                    struct{ CorsError string }
 	Canceled                           bool
 	Request                            struct{ Method, URL, PostData string }
 	Response                           struct {
 		MimeType string
 		Status   int
 	}
-	Frame struct{ ID, LoaderID, UnreachableURL string }
+	Frame struct{ ID, LoaderID, URL, UnreachableURL string }
 }
 
 func (n *network) handle(method string, e networkEvent, from *target) {
@@ -152,6 +153,15 @@ func (n *network) end(id string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.land(id, time.Now())
+}
+
+// holdBack stops following a page's own loading, and reports whether there was any.
+func (n *network) holdBack(pageID string) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	_, loading := n.flights[pageID]
+	delete(n.flights, pageID)
+	return loading
 }
 
 func (n *network) forget(session string) {

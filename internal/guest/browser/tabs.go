@@ -1,11 +1,10 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"image"
 	"slices"
-	"strings"
 
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/screen"
@@ -27,10 +26,6 @@ type Tab struct {
 
 	browser *Browser
 	page    *target // nil for a moment while the tab is new
-}
-
-func (b *Browser) open(ctx context.Context, url string) error {
-	return b.conn.Call(ctx, "", "Target.createTarget", cdp.Params{"url": url}, nil)
 }
 
 // printDialog is the address of a print dialog, which DevTools lists as a tab with the title of the one that it prints.
@@ -59,6 +54,9 @@ func (b *Browser) tabsAndDialogs(ctx context.Context) ([]*Tab, error) {
 			if t.kind == "page" && t.parent != nil && t.parent.id == info.ID {
 				tab.page, tab.Dialog, tab.Crashed = t, t.dialog, t.crashed
 				tab.Starved, tab.Load = t.starved, t.loads.load()
+				if t.heldBack { // the browser already gives the address that it may go to
+					tab.URL = cmp.Or(t.address, tab.URL)
+				}
 			}
 		}
 		tabs = append(tabs, tab)
@@ -69,7 +67,7 @@ func (b *Browser) tabsAndDialogs(ctx context.Context) ([]*Tab, error) {
 var errNoTab = errors.New("the browser has no tab")
 
 func (t *Tab) describe() surface.Tab {
-	return surface.Tab{Key: t.ID, Title: t.Title, Address: t.URL, Active: t.Active}
+	return surface.Tab{Key: t.ID, Title: t.Title, Address: t.URL, Active: t.Active, Device: t.Emulation().Device}
 }
 
 // front returns the tab that a window shows.
@@ -82,7 +80,7 @@ func (b *Browser) front(ctx context.Context, window screen.Window) (*Tab, error)
 	if len(active) == 0 {
 		return nil, errNoTab
 	}
-	tab := nearest(ctx, active, window)
+	tab := b.shownIn(ctx, active, window)
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
@@ -106,40 +104,7 @@ func (t *Tab) showsInFront(ctx context.Context, windows int) bool {
 	return state.Visible && (windows == 1 || state.Focused)
 }
 
-// nearest returns the tab whose window is closest in place, then in title. Nothing links a DevTools window to an X window.
-func nearest(ctx context.Context, tabs []*Tab, window screen.Window) *Tab {
-	if len(tabs) == 1 {
-		return tabs[0]
-	}
-	distances := map[*Tab]int{}
-	for _, tab := range tabs {
-		distances[tab] = 2 * tab.distance(ctx, window.Bounds)
-		if !strings.HasPrefix(window.Title, tab.Title+" - ") {
-			distances[tab]++
-		}
-	}
-	return slices.MinFunc(tabs, func(a, b *Tab) int { return distances[a] - distances[b] })
-}
-
 // activate makes the tab the one that its window shows.
 func (t *Tab) activate(ctx context.Context) error {
 	return t.browser.conn.Call(ctx, "", "Target.activateTarget", cdp.Params{"targetId": t.ID}, nil)
-}
-
-// Window returns where the tab's window is on the screen.
-func (t *Tab) Window(ctx context.Context) (image.Rectangle, error) {
-	var window struct {
-		Bounds struct{ Left, Top, Width, Height int }
-	}
-	err := t.browser.conn.Call(ctx, "", "Browser.getWindowForTarget", cdp.Params{"targetId": t.ID}, &window)
-	w := window.Bounds
-	return image.Rect(w.Left, w.Top, w.Left+w.Width, w.Top+w.Height), err
-}
-
-func (t *Tab) distance(ctx context.Context, bounds image.Rectangle) (sum int) {
-	w, _ := t.Window(ctx)
-	for _, d := range []int{w.Min.X - bounds.Min.X, w.Min.Y - bounds.Min.Y, w.Dx() - bounds.Dx(), w.Dy() - bounds.Dy()} {
-		sum += max(d, -d)
-	}
-	return sum
 }

@@ -3,6 +3,7 @@ package browser
 import (
 	"encoding/json"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"computer-mcp/internal/guest/browser/cdp"
@@ -21,7 +22,13 @@ type target struct {
 	crashed   bool
 	documents int // how many it has shown
 	serial    int // in the order of attaching
+	address   string
+	memo      *atomic.Value // of its document
+	// Of a page:
 	loads     loads
+	heldBack  bool // its loading waits for the answer to a dialog
+	failures  failures
+	emulation Emulation
 	// kills is the count of kills for lack of memory when it was last known to run, and starved whether it then fell to one.
 	kills   int
 	starved bool
@@ -34,6 +41,8 @@ type Dialog struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
 }
+
+func (d *Dialog) asksToLeave() bool { return d != nil && d.Type == "beforeunload" }
 
 type targetInfo struct {
 	ID     string `json:"targetId"`
@@ -78,8 +87,12 @@ func (b *Browser) handle(event cdp.Event) {
 	case event.Method == "Page.javascriptDialogOpening":
 		t.dialog = decode[*Dialog](event)
 		t.interruptCalls()
+		t.heldBack = t.dialog.asksToLeave() && b.network.holdBack(t.id)
 	case event.Method == "Page.javascriptDialogClosed":
-		t.dialog = nil
+		if t.heldBack && decode[struct{ Result bool }](event).Result {
+			b.network.handle("Page.frameStartedLoading", networkEvent{FrameID: t.id}, t)
+		}
+		t.dialog, t.heldBack = nil, false
 	case event.Method == "Inspector.targetCrashed":
 		t.crashed, t.dialog, t.starved = true, nil, memory.Kills() > t.kills
 		t.loads.next = navigation{}
@@ -103,6 +116,13 @@ func (b *Browser) followLoading(t *target, event cdp.Event) {
 	e := decode[networkEvent](event)
 	if event.Method == "Page.frameNavigated" && e.Frame.ID == t.id {
 		t.documents++
+		t.address, t.memo = e.Frame.URL, &atomic.Value{}
+	}
+	if event.Method == "Page.frameNavigated" && e.Frame.ID == t.id || event.Method == "Page.frameResized" {
+		b.keepSize(t)
+	}
+	if page := t.page(); page != nil {
+		page.failures.handle(event.Method, e, page.id)
 	}
 	if t.kind == "page" {
 		t.loads.handle(event.Method, e, t.id)
@@ -117,7 +137,7 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 	}](event)
 	t := &target{
 		id: params.TargetInfo.ID, kind: params.TargetInfo.Type, session: params.SessionID, parent: parent,
-		interrupt: make(chan struct{}), serial: b.attachments,
+		interrupt: make(chan struct{}), serial: b.attachments, address: params.TargetInfo.URL, memo: &atomic.Value{},
 	}
 	b.attachments++
 	if isOurWorker(params.TargetInfo) {
@@ -136,6 +156,9 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 	b.targets[t.session] = t
 	if t.kind == "page" {
 		t.kills = memory.Kills()
+	}
+	if page := t.page(); page != nil && page.emulation.Device != (surface.Device{}) {
+		b.sendTraits(t.session, page.emulation.Device)
 	}
 	if t.kind != "tab" {
 		b.conn.Send(t.session, "Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": b.config.PageScript, "worldName": worldName, "runImmediately": true})
@@ -168,6 +191,14 @@ func (b *Browser) detachAll() {
 	for _, t := range b.targets {
 		b.detached(t)
 	}
+}
+
+// page returns the page that the target is, or is a frame of. It is nil for any other.
+func (t *target) page() *target {
+	for t != nil && t.kind != "page" {
+		t = t.parent
+	}
+	return t
 }
 
 func (t *target) interruptCalls() {

@@ -17,7 +17,7 @@ import (
 // navigationPause lets the page that replaced the one being read appear.
 const navigationPause = 200 * time.Millisecond
 
-// Reading is Elements, Text, Windows, Clipboard or Nothing.
+// Reading is Elements, Text, Windows, Console, Clipboard or Nothing.
 type Reading interface{ isReading() }
 
 // Elements is a listing.
@@ -38,6 +38,8 @@ type Windows struct {
 	Windows []screen.Window
 	Active  uint32
 	Tabs    []surface.Tab
+	// WindowRefs and TabRefs are in the order of those.
+	WindowRefs, TabRefs []string
 	// NoTabs is why the tabs are not known.
 	NoTabs error
 }
@@ -77,11 +79,13 @@ func (l *Looker) read(ctx context.Context, request api.Read) (Reading, error) {
 		return l.readText(ctx)
 	case "windows":
 		return l.readWindows(ctx)
+	case "console":
+		return l.readConsole(ctx)
 	case "clipboard":
 		text, err := l.screen.Display.Clipboard(ctx)
 		return Clipboard(text), err
 	}
-	return nil, fmt.Errorf("what is %.40q and must be elements, text, windows or clipboard", request.What)
+	return nil, fmt.Errorf("what is %.40q and must be elements, text, windows, console or clipboard", request.What)
 }
 
 func (l *Looker) readElements(ctx context.Context, q surface.Query) (Reading, error) {
@@ -122,5 +126,12 @@ func (l *Looker) readWindows(ctx context.Context) (Reading, error) {
 		}
 	}
 	tabs, err := l.surfaces.Tabs(ctx)
-	return Windows{Windows: windows, Active: front.Window.ID, Tabs: tabs, NoTabs: err}, nil
+	all := Windows{Windows: windows, Active: front.Window.ID, Tabs: tabs, NoTabs: err}
+	for _, w := range windows {
+		all.WindowRefs = append(all.WindowRefs, l.refs.NamePlace(surface.Place{Window: w.ID, PID: w.PID}, w.Title))
+	}
+	for _, tab := range tabs {
+		all.TabRefs = append(all.TabRefs, l.refs.NamePlace(surface.Place{Tab: tab.Key}, tab.Title))
+	}
+	return all, nil
 }

@@ -88,6 +88,9 @@ func (w wording) failure(err error) string {
 	case *act.TimedOut:
 		return w.timedOut(e)
 	case *act.Unopened:
+		if e.Install != "" {
+			return fmt.Sprintf("nothing installed opens %s (%s); install an application for it with shell, then try again: %s", e.Path, e.MediaType, e.Install)
+		}
 		return fmt.Sprintf("nothing installed opens %s (%s); install an application for it, or inspect it with shell: %s",
 			e.Path, e.MediaType, w.failure(e.Cause))
 	case *act.Exited:

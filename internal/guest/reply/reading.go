@@ -19,6 +19,8 @@ func Read(reading look.Reading, request api.Read) Reply {
 		r.secrets = reading.View.Secrets
 	case look.Text:
 		r.secrets = reading.Text.Secrets
+	case look.Console:
+		r.secrets = reading.Console.Secrets
 	}
 	return r
 }
@@ -32,6 +34,8 @@ func (w wording) reading(reading look.Reading, request api.Read) []string {
 		return slices.Concat([]string{w.heading(r.Situation), ""}, w.pageOfText(body, request), gapNotes(r.Text.Gaps))
 	case look.Windows:
 		return w.pageOfText(strings.Join(w.windows(r), "\n"), request)
+	case look.Console:
+		return w.console(r, request)
 	case look.Clipboard:
 		return []string{w.clipboard(string(r), request)}
 	case look.Nothing:
@@ -88,18 +92,28 @@ func (w wording) windows(all look.Windows) (lines []string) {
 		}
 		lines = append(lines, line)
 	}
-	for _, window := range all.Windows {
+	for i, window := range all.Windows {
 		box := window.Bounds
-		add(fmt.Sprintf("window %s %s (%d,%d) %dx%d", w.quote(window.Title, maxTitle), window.Class, box.Min.X, box.Min.Y, box.Dx(), box.Dy()),
+		add(all.WindowRefs[i]+fmt.Sprintf(" window %s %s (%d,%d) %dx%d", w.quote(window.Title, maxTitle), window.Class, box.Min.X, box.Min.Y, box.Dx(), box.Dy()),
 			window.ID == all.Active)
 	}
-	for _, tab := range all.Tabs {
-		add("tab "+w.quote(tab.Title, maxTitle)+" "+w.address(tab.Address), tab.Active)
+	for i, tab := range all.Tabs {
+		add(all.TabRefs[i]+" tab "+w.quote(tab.Title, maxTitle)+" "+w.address(tab.Address)+device(tab.Device), tab.Active)
 	}
 	if all.NoTabs != nil {
 		lines = append(lines, "No tabs: "+w.failure(all.NoTabs)+".")
 	}
 	return lines
+}
+
+func device(d surface.Device) (words string) {
+	if d.Sized() {
+		words = fmt.Sprintf(" viewport=%dx%d", d.Viewport.X, d.Viewport.Y)
+	}
+	if d.Dark {
+		words += " dark"
+	}
+	return words
 }
 
 // clipboard gives a text that fits exactly as it is.

@@ -83,6 +83,7 @@ func TestOtherReadings(t *testing.T) {
 	editor := look.Situation{Front: surface.About{Window: screen.Window{ID: 1}, Title: "Notes"}}
 	text := look.Text{Situation: editor, Text: surface.Text{Body: "one\n\nTwo"}}
 	windows := look.Windows{
+		WindowRefs: []string{"e1"}, TabRefs: []string{"e2"},
 		Windows: []screen.Window{{ID: 1, Title: "A", Class: "Edit", Bounds: image.Rect(1, 2, 11, 22)}}, Active: 1,
 		Tabs: []surface.Tab{{Title: "B", Address: "about:blank"}},
 	}
@@ -96,7 +97,7 @@ func TestOtherReadings(t *testing.T) {
 		{text, api.Read{Find: "six"}, "Window \"Notes\"\n\nNo line holds \"six\"."},
 		{text, api.Read{Offset: 4}, "Window \"Notes\"\n\n(offset 4 is past the last of 3 lines)"},
 		{look.Elements{Situation: editor}, api.Read{Find: "x"}, "Window \"Notes\"\nNothing matches \"x\"; try less of it, or leave find out."},
-		{windows, api.Read{}, "window \"A\" Edit (1,2) 10x20 active\ntab \"B\" about:blank"},
+		{windows, api.Read{}, "e1 window \"A\" Edit (1,2) 10x20 active\ne2 tab \"B\" about:blank"},
 		{look.Clipboard(" a\r\n"), api.Read{}, " a\r\n"},
 		{look.Nothing{Why: surface.ErrNoWindow}, api.Read{}, "\nNothing to read: no window is open; open_path or launch_app opens one."},
 	} {

@@ -145,8 +145,8 @@ func gapNotes(g surface.Gaps) (notes []string) {
 	if g.Guessed {
 		notes = append(notes, "The page was slow to name its elements, so some names and states are guesses; read again for exact ones.")
 	}
-	if g.PDF {
-		notes = append(notes, "(A PDF's own text is not included: use computer_observe, or in shell pdftotext from the package poppler-utils.)")
+	if g.PDF != nil {
+		notes = append(notes, "("+g.PDF.Error()+")")
 	}
 	return notes
 }

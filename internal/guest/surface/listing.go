@@ -60,7 +60,8 @@ type Gaps struct {
 	Cut     bool // the window was too large or slow to read whole
 	Browser bool // the controls of the browser around the page
 	Sheet   bool // some of a spreadsheet's filled cells
-	PDF     bool // a PDF's own text
+	// PDF says why some or all of a PDF's text is missing.
+	PDF error
 	// TextLimit, if not zero, is the number of characters to which a long text was cut.
 	TextLimit int
 }

@@ -15,6 +15,8 @@ type Finder interface {
 	Front(context.Context) Surface
 	// Tabs lists the browser's tabs, if it runs.
 	Tabs(context.Context) ([]Tab, error)
+	// Console returns that of the tab which the browser's topmost window shows.
+	Console(context.Context) (Console, error)
 	// Events returns what has happened since it was last called.
 	Events() []Event
 	// WatchLoading follows the navigations and requests that start from now on.
@@ -117,6 +119,7 @@ type Tab struct {
 	Key            string
 	Title, Address string
 	Active         bool // in its window
+	Device         Device
 }
 
 // Empty is the surface of a screen with no window.

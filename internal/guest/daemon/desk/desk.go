@@ -64,7 +64,7 @@ func Open(ctx context.Context, config Config) (*Desk, error) {
 		DialVNC: top.DialVNC, OnTakeover: d.interruptBridge,
 	})
 	d.browser = browser.NewKeeper(browser.Config{
-		Screen: config.Number, Env: top.Env, Scratch: top.Scratch(), Group: &top.Group,
+		Screen: config.Number, Env: top.Env, Scratch: top.Scratch(), Group: &top.Group, Windows: top.Display.Windows,
 		PageScript: front.PageScript, AdBlock: config.AdBlock, Logins: config.Logins, Profiles: config.Profiles,
 	})
 	d.native = &native.Reader{Session: top.Bus, Windows: top.Display}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"image"
 	"math"
-	"slices"
 	"sync"
 	"time"
 
@@ -28,7 +27,7 @@ type page struct {
 	window image.Rectangle
 	view   image.Rectangle // where its viewport is on the screen
 	zoom   float64         // pixels of the screen to one of CSS
-	// pinch is the part of that zoom which the layout knows nothing of, as where DevTools emulates a phone.
+	// pinch is the part of that zoom which the layout knows nothing of, as where a device is emulated.
 	pinch float64
 }
 
@@ -42,37 +41,62 @@ func openPage(ctx context.Context, tab *browser.Tab, window image.Rectangle) (*p
 	return p, p.measure(ctx)
 }
 
-// measure places the viewport. It fills the window below the toolbars, inside any border, unless a panel is
-// docked at the right or the bottom. One that DevTools emulates has a size of its own, and starts in the corner.
+// measure places the viewport. One that is emulated has a size of its own, and starts in the corner.
 func (p *page) measure(ctx context.Context) error {
-	const widestBorder, tallestBars, usualBars = 12, 200, 87
 	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, surface.ErrPageHung)
 	defer cancel()
-	var m struct{ Width, Height, Ratio, Pinch, Outer float64 }
-	const ask = "({width: innerWidth, height: innerHeight, ratio: devicePixelRatio, pinch: visualViewport.scale, outer: outerHeight})"
-	if err := p.top.Evaluate(ctx, ask, &m); err != nil {
+	var m metrics
+	if err := p.top.Evaluate(ctx, askMetrics, &m); err != nil {
 		return err
 	}
-	var metrics struct{ CSSVisualViewport struct{ Zoom float64 } }
+	var layout struct{ CSSVisualViewport struct{ Zoom float64 } }
 	if m.Ratio != 1 { // by the browser's zoom, or by emulation alone
-		if err := p.top.Call(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
+		if err := p.top.Call(ctx, "Page.getLayoutMetrics", nil, &layout); err != nil {
 			return err
 		}
 	}
-	zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1)
-	p.zoom, p.pinch = zoom*m.Pinch, m.Pinch
-	size := p.scale(m.Width, m.Height, p.zoom)
-	border := max(0, p.window.Dx()-size.X) / 2
-	if border > widestBorder {
-		border = 0
-	}
-	bars := p.window.Dy() - size.Y - border
-	emulated := math.Abs(zoom-m.Ratio) > 0.01 || size.X < p.window.Dx()-2*widestBorder && int(m.Outer) == size.Y
-	if emulated || bars < 0 || bars > tallestBars {
-		bars = usualBars
-	}
-	p.view = image.Rectangle{Max: size}.Add(p.window.Min).Add(image.Pt(border, bars)).Intersect(p.window)
+	p.place(m, cmp.Or(layout.CSSVisualViewport.Zoom, 1), p.top.Tab.Emulation())
 	return nil
+}
+
+// metrics are what a page says of its own size.
+type metrics struct {
+	Width, Height, Ratio, Pinch float64
+	Outer, Screen               image.Point
+}
+
+const askMetrics = `({width: innerWidth, height: innerHeight, ratio: devicePixelRatio, pinch: visualViewport.scale,
+	outer: {x: outerWidth, y: outerHeight}, screen: {x: screen.width, y: screen.height}})`
+
+func (p *page) place(m metrics, zoom float64, own browser.Emulation) {
+	// Another DevTools client's phone has a window of its own size, and as a rule more pixels.
+	foreign := math.Abs(zoom-m.Ratio) > 0.01 || m.Outer == m.Screen && m.Outer != p.window.Size()
+	isOwn := own.Sized() && !foreign && m.Screen == own.Viewport
+	p.pinch = m.Pinch
+	if isOwn {
+		p.pinch *= own.Scale()
+	}
+	p.zoom = zoom * p.pinch
+	size := p.scale(m.Width, m.Height, p.zoom)
+	area, _ := browser.PageArea(p.window.Size(), size)
+	if isOwn {
+		area = image.Rectangle{Max: size}.Add(own.Room.Min)
+	} else if foreign {
+		area = image.Rectangle{Max: size}.Add(image.Pt(0, browser.UsualBars))
+	}
+	p.view = area.Add(p.window.Min).Intersect(p.window)
+}
+
+// Content is the viewport.
+func (s *tabSurface) Content(ctx context.Context) image.Rectangle {
+	const patience = 300 * time.Millisecond // a page that is busy can still be scrolled
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	p, err := openPage(ctx, s.tab, s.window.Bounds)
+	if err != nil {
+		return image.Rectangle{}
+	}
+	return p.view
 }
 
 func (*page) scale(x, y, by float64) image.Point {
@@ -124,10 +148,4 @@ func (p *page) capture(ctx context.Context) (*document, error) {
 }
 
 // framesBelow returns the frames of other processes, the outer ones first.
-func framesBelow(top *browser.Frame) []*browser.Frame {
-	frames := slices.Clone(top.Children)
-	for i := 0; i < len(frames); i++ {
-		frames = append(frames, frames[i].Children...)
-	}
-	return frames
-}
+func framesBelow(top *browser.Frame) []*browser.Frame { return top.WithAllBelow()[1:] }

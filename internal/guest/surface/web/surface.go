@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/conc"
 
@@ -91,11 +90,15 @@ func (s *tabSurface) listPage(ctx context.Context, q surface.Query) (surface.Lis
 		return surface.Listing{}, err
 	}
 	askListeners(ctx, doc.root)
-	return doc.list(ctx, q), context.Cause(ctx)
+	found := doc.list(ctx, q)
+	if q.Find != "" {
+		found.Gaps.PDF = doc.findInPDFs(ctx, q)
+	}
+	return found, context.Cause(ctx)
 }
 
 func (s *tabSurface) Text(ctx context.Context) (surface.Text, error) {
-	text := surface.Text{Gaps: surface.Gaps{PDF: strings.Contains(strings.ToLower(s.tab.URL), ".pdf")}}
+	var text surface.Text
 	if !s.running() {
 		return text, nil
 	}
@@ -103,7 +106,8 @@ func (s *tabSurface) Text(ctx context.Context) (surface.Text, error) {
 	if err != nil {
 		return text, err
 	}
-	text.Body, text.Secrets, text.Gaps.Frames = markdown(doc.root, s.tab.URL), secretsIn(doc.root), doc.missingFrames
+	text.Secrets, text.Gaps.Frames = secretsIn(doc.root), doc.missingFrames
+	text.Body, text.Gaps.PDF = doc.textWithPDFs(ctx, func(root *node) string { return markdown(root, s.tab.URL) })
 	return text, nil
 }
 
@@ -118,10 +122,11 @@ func (s *tabSurface) PlainText(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	text, err := doc.textWithPDFs(ctx, plainText)
 	if doc.missingFrames > 0 {
 		err = surface.ErrFramesUnread
 	}
-	return plainText(doc.root), err
+	return text, err
 }
 
 // read takes a snapshot of the whole page.

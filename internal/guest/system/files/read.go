@@ -17,9 +17,10 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/system/clip"
+	"computer-mcp/internal/guest/system/pdf"
 )
 
-// Read returns a text file's lines, then a block of notes if there are any, or else an image.
+// Read returns a text file's lines or a PDF's pages, then a block of notes if there are any, or else an image.
 func (p Place) Read(ctx context.Context, request api.ReadFile) (api.Reply, error) {
 	if request.Offset < 0 || request.Limit < 0 {
 		return api.Reply{}, errors.New("offset and limit count lines from 1 and cannot be negative; for the end of a file, use shell with tail")
@@ -51,6 +52,9 @@ func (p Place) read(ctx context.Context, file *os.File, info fs.FileInfo, reques
 	}
 	if format := imageFormat(start); format != nil {
 		return p.readImage(ctx, file, info.Size(), format)
+	}
+	if pdf.Is(start) {
+		return readPDF(ctx, path, request)
 	}
 	e, err := detect(start, survey)
 	if err != nil {

@@ -64,7 +64,7 @@ func TestReadEdges(t *testing.T) {
 	wantError(t, err, "offset 3", "2 lines")
 	_, err = read(t, "1\n", -5, 0)
 	wantError(t, err, "negative")
-	for _, binary := range []string{"\x7fELF\x02\x00", "%PDF-1.7\n", "\xff\xfe\x00\x00a\x00\x00\x00", "\x1f\x8b\x08\x03\x02"} {
+	for _, binary := range []string{"\x7fELF\x02\x00", "\xff\xfe\x00\x00a\x00\x00\x00", "\x1f\x8b\x08\x03\x02"} {
 		_, err = read(t, binary, 0, 0)
 		wantError(t, err, "binary", "shell", "file_transfer")
 	}
