@@ -212,3 +212,13 @@ func TestWaitFor(t *testing.T) {
 		}
 	})
 }
+
+func TestWaitingEndsSoonBehindADialogThatNothingAnswers(t *testing.T) {
+	run(t, "wait_for", func(r *rig) {
+		r.front.Set(func(s *state) { s.Err = surface.ErrDialog })
+		_, err := r.try(`{"kind":"wait_for","text":"Saved","ms":30000}`)
+		if late := as[*TimedOut](r, err); late.After > 2*time.Second || !errors.Is(late.Unread, surface.ErrDialog) {
+			r.Errorf("got %+v", late)
+		}
+	})
+}

@@ -18,6 +18,8 @@ const (
 	lookPace = 60 * time.Millisecond
 	// reloadGrace is the time in which a crashed tab may show that it is being reloaded.
 	reloadGrace = 500 * time.Millisecond
+	// answerGrace is the time in which a dialog that stops its page may close by the last input.
+	answerGrace = time.Second
 )
 
 func (planner) wait(a api.Action) (step, error) {
@@ -35,12 +37,16 @@ func (planner) waitFor(a api.Action) (step, error) {
 
 func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit time.Duration) error {
 	query, deadline, running := surface.Query{Find: text}, time.Now().Add(limit), time.Now()
+	unblocked := running
 	for {
 		began := time.Now()
 		front := b.surfaces.Front(ctx)
 		seen, unread := b.shows(ctx, front, query, gone)
 		if !errors.Is(unread, surface.ErrCrashed) {
 			running = time.Now()
+		}
+		if !errors.Is(unread, surface.ErrDialog) {
+			unblocked = time.Now()
 		}
 		switch {
 		case seen && !gone:
@@ -49,8 +55,9 @@ func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit tim
 			return b.display.Sync() // a display that has ended has no windows either
 		case time.Since(running) > reloadGrace:
 			return unread
-		case !time.Now().Before(deadline):
-			return &TimedOut{Text: text, Gone: gone, Seen: seen, After: limit, Title: front.About().Title, Unread: unread}
+		case !time.Now().Before(deadline) || time.Since(unblocked) > answerGrace:
+			waited := min(limit, limit-time.Until(deadline))
+			return &TimedOut{Text: text, Gone: gone, Seen: seen, After: waited, Title: front.About().Title, Unread: unread}
 		}
 		// A large page is asked less often, so that asking does not slow it down.
 		pause := max(lookPace, 2*time.Since(began))
