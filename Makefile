@@ -2,7 +2,7 @@
 BINARY := bin/computer-mcp
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race widgets widget-pages apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race office widgets widget-pages apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -49,6 +49,9 @@ e2e-race: image
 # With no package named, go test prints the counts of a run that passes too.
 widgets: image widget-pages
 	$(WITH_ENGINE) go test -C e2e/widgets -count=1 -timeout 15m
+
+office: image
+	$(WITH_ENGINE) go test -tags office -count=1 -timeout 20m ./e2e/office
 
 widget-pages:
 	scripts/widgets.sh

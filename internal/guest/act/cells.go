@@ -41,6 +41,7 @@ type cellEntry struct {
 
 // fillSheet types the rest of the text cell by cell, and reads each back.
 func (w *typist) fillSheet(ctx context.Context, clear bool) error {
+	w.batch.checks = nil // such as that a cell is selected, which typing may end
 	window, named := w.batch.display.Active().ID, isSheetCell(w.element)
 	for first := true; first || len(w.text) > 0; first = false {
 		e, err := w.atCursor(ctx, window)

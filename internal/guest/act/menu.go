@@ -13,11 +13,7 @@ import (
 	"computer-mcp/internal/wait"
 )
 
-const (
-	// scrollArrow is the height of what covers an end of a menu that does not fit on the screen.
-	scrollArrow = 40
-	stepTries   = 5
-)
+const stepTries = 5
 
 // menu is an open list whose options are elements.
 type menu struct {
@@ -100,10 +96,26 @@ func (b *batch) openMenu(ctx context.Context, list surface.Known) (m menu, err e
 		}
 	}
 	m.foreign, m.opened = all, true
-	if err := b.clickOn(ctx, m.list); err != nil {
+	if err := b.clickOpen(ctx, m.list); err != nil {
 		return m, err
 	}
 	return m, b.pauseInside(ctx)
+}
+
+func (b *batch) clickOpen(ctx context.Context, list surface.Known) error {
+	if _, ok := list.Node.(surface.Arrowed); !ok {
+		return b.clickOn(ctx, list)
+	}
+	list, err := b.aimAt(ctx, list)
+	if err != nil {
+		return err
+	}
+	if err := list.Node.(surface.Arrowed).Arrow().Aim(ctx, pointer{screen: b.actor.Screen, devices: b.devices}); err != nil {
+		return elementError(ctx, list, err)
+	}
+	b.devices.Click(input.Left, 1)
+	b.actor.Refs.NoteUse(list.Ref)
+	return b.react(ctx)
 }
 
 // closeMenu returns what is left of the elements once the list has gone, which may begin only after a delay.
@@ -238,10 +250,10 @@ func (b *batch) chooseByClick(ctx context.Context, list surface.Known, text stri
 			return &Note{Kind: Stayed}
 		})
 		b.checks[len(b.checks)-1].key = list.Ref // so that a later choice replaces it
-	case inDropDown && !chosen.At.In(b.actor.Screen.Area().Inset(scrollArrow)):
-		err = b.stepTo(ctx, m, chosen)
 	default:
-		err = b.clickOn(ctx, option)
+		if err = b.clickOn(ctx, option); inDropDown && errors.Is(err, surface.ErrUnrevealed) {
+			err = b.stepTo(ctx, m, chosen)
+		}
 	}
 	if err == nil && list.Role == surface.Combobox {
 		b.expectValue(list, func(now string) bool { return showsChoice(*m.offered, chosen.Name, before.Value, now) })

@@ -72,6 +72,7 @@ func TestSelectByClick(t *testing.T) {
 			selected := 1
 			show := func() {
 				all := []surface.Element{box, option("a", 100), option("b", 300), option("c", 500)}
+				nodeOf(all[3]).Err = surface.ErrUnrevealed
 				all[selected].States = surface.Selected
 				r.list(all...)
 			}

@@ -23,14 +23,15 @@ const (
 // Reader reads the applications of one screen.
 type Reader struct {
 	Session *dbus.Conn // the screen's bus, which knows the way to the accessibility bus
-	Windows screen.WindowManager
+	Windows screen.Display
 
 	mu  sync.Mutex
 	bus *connection
 	// joinBy is when applications that were waiting for the bus, as Qt's do, will have joined it.
 	joinBy atomic.Int64
 
-	strip atomic.Pointer[strip]
+	strip  atomic.Pointer[strip]
+	popups popupLists
 }
 
 // connection is one to the accessibility bus. A new bus numbers its applications from the start, so an object's
@@ -104,9 +105,8 @@ func (o object) name(ctx context.Context) string {
 	return property[string](ctx, o, "Accessible", "Name")
 }
 
-func (o object) role(ctx context.Context) (role string) {
-	_ = o.call(ctx, "Accessible.GetRoleName").Store(&role)
-	return role
+func (o object) description(ctx context.Context) string {
+	return surface.Tidy(property[string](ctx, o, "Accessible", "Description"))
 }
 
 func (o object) objects(addresses []address) (all []object) {
@@ -156,13 +156,33 @@ func (o object) wholeText(ctx context.Context) (text string) {
 	return text
 }
 
-func (o object) extents(ctx context.Context) image.Rectangle {
-	const onScreen = uint32(0)
-	var r struct{ X, Y, Width, Height int32 }
-	if o.call(ctx, "Component.GetExtents", onScreen).Store(&r) != nil || r.Width <= 0 || r.Height <= 0 || r.X < -1<<20 {
+// rectangle is a box as AT-SPI gives it.
+type rectangle struct{ X, Y, Width, Height int32 }
+
+// box is empty for what GTK has scrolled out of view, which keeps only its size.
+func (r rectangle) box() image.Rectangle {
+	if r.Width <= 0 || r.Height <= 0 || r.X <= farAway {
 		return image.Rectangle{}
 	}
 	return image.Rect(int(r.X), int(r.Y), int(r.X+r.Width), int(r.Y+r.Height))
+}
+
+const (
+	onScreen = uint32(0)
+	farAway  = -1 << 20
+)
+
+func (o object) rectangle(ctx context.Context) (r rectangle) {
+	_ = o.call(ctx, "Component.GetExtents", onScreen).Store(&r)
+	return r
+}
+
+func (o object) extents(ctx context.Context) image.Rectangle { return o.rectangle(ctx).box() }
+
+func (o object) characterBox(ctx context.Context, offset int32) image.Rectangle {
+	var r rectangle
+	_ = o.call(ctx, "Text.GetCharacterExtents", offset, onScreen).Store(&r.X, &r.Y, &r.Width, &r.Height)
+	return r.box()
 }
 
 // text returns up to the first or last limit characters.
@@ -185,6 +205,7 @@ const (
 	checked    states = 1 << 4
 	defunct    states = 1 << 6
 	editable   states = 1 << 7
+	expandable states = 1 << 9
 	expanded   states = 1 << 10
 	focused    states = 1 << 12
 	multiLine  states = 1 << 17
@@ -198,6 +219,8 @@ const (
 	visible    states = 1 << 30 // it would show if what it is in did, and were scrolled to it
 	// A table that makes its cells on demand may have any number.
 	managesDescendants states = 1 << 31
+	indeterminate      states = 1 << 32
+	checkable          states = 1 << 41
 )
 
 func (s states) isLine() bool { return s&editable != 0 && s&singleLine != 0 }

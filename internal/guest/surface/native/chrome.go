@@ -25,7 +25,7 @@ func (s *Surface) ListAroundPage(ctx context.Context, q surface.Query, withTabs 
 	if err != nil {
 		return surface.Listing{}, err
 	}
-	w := &walker{leaves: []string{"document web", "page tab", "button", "push button"}}
+	w := &walker{leaves: []string{"document web", "page tab", "button"}, wide: q.Wide()}
 	main := &node{object: frames[0], role: "filler"}
 	trees := []*node{main}
 	for _, part := range append(wake(ctx, frames[0]), frames[1:]...) {

@@ -26,6 +26,10 @@ func (f *focusSearch) below(ctx context.Context, above object) []object {
 	for i, o := range children[:min(len(children), maxChildren)] {
 		wg.Go(func() {
 			state, _ := o.states(ctx)
+			// A sheet's frozen rows do not say that they show.
+			if state&(visible|editable) == visible|editable && state&(singleLine|multiLine) == 0 {
+				state |= showing
+			}
 			if state&showing != 0 && state&managesDescendants == 0 {
 				found[i] = f.below(ctx, o)
 			}

@@ -11,31 +11,22 @@ import (
 	"computer-mcp/internal/guest/surface"
 )
 
-// roles gives the web's word for each role that is listed.
-var roles = map[string]surface.Role{
-	"button": "button", "push button": "button", "toggle button": "button", "push button menu": "button", "table column header": "button",
-	"check box": "checkbox", "switch": "switch", "radio button": "radio", "link": "link", "combo box": "combobox", "slider": "slider",
-	"text": "textbox", "entry": "textbox", "password text": "textbox", "terminal": "terminal", "spin button": "spinbutton",
-	"menu": "menu", "menu item": "menuitem", "check menu item": "menuitemcheckbox", "radio menu item": "menuitemradio",
-	"page tab": "tab", "list item": "option", "tree item": "treeitem", "table cell": "cell", "heading": "heading",
-	"dialog": "dialog", "alert": "dialog",
-}
-
 const (
-	valueLength   = 300
-	terminalLines = 40
+	valueLength = 300
+	// Of what is out of view in a dialog or a menu, so many controls are listed, and so many items of lists and tables.
+	clippedControls, clippedItems = 100, 30
 )
-
-func isLabel(role string) bool { return role == "label" || role == "static" || role == "statusbar" }
 
 // lister turns trees into a listing.
 type lister struct {
 	query surface.Query
 	owner *Surface // nil around a page
 	surface.Listing
+	layout  layout
 	seen    map[address]bool // a menu is below both its opener and its own window
 	parents []*node          // of each element
 	opener  string           // the key of a drop-down that is open, but does not hold its options
+	clipped struct{ controls, items int }
 }
 
 // place is where in a tree a node is.
@@ -43,186 +34,229 @@ type place struct {
 	clip    image.Rectangle
 	inPopup bool
 	list    string // the key of the drop-down that it is in
-	parent  *node
+	row     string
+	inItem  bool // whose name tells of its text
 }
+
+var everywhere = image.Rect(0, 0, 1<<15, 1<<15)
 
 func list(ctx context.Context, owner *Surface, trees []*node, q surface.Query, w *walker) surface.Listing {
 	ctx, cancel := context.WithTimeout(ctx, walkLimit)
 	defer cancel()
 	l := &lister{query: q, owner: owner, seen: map[address]bool{}}
 	for i, tree := range trees {
-		l.visit(ctx, tree, nil, place{clip: everywhere, inPopup: i > 0, list: l.opener})
+		l.layout = layoutOf(tree)
+		l.visit(ctx, tree, place{clip: l.screen(), inPopup: i > 0, list: l.opener})
 	}
-	l.Gaps = w.gaps()
-	l.Gaps.Cut = l.Gaps.Cut || ctx.Err() != nil
+	l.Beyond += int(w.passed.Load())
+	l.Gaps.Cut = l.Gaps.Cut || w.cut.Load() || ctx.Err() != nil
 	if len(trees) > 0 {
 		identify(l.Elements, l.parents, trees[0])
 	}
 	return l.Listing
 }
 
-var everywhere = image.Rect(0, 0, 1<<15, 1<<15)
+func (l *lister) screen() image.Rectangle {
+	if l.owner == nil {
+		return everywhere
+	}
+	return image.Rectangle{Max: l.owner.reader.Windows.Size()}
+}
 
-func (l *lister) visit(ctx context.Context, n *node, siblings []*node, at place) {
-	// LibreOffice keeps a second menu bar, of no height.
-	if l.seen[n.address] || n.role == "menu bar" && n.box.Empty() {
+func (l *lister) visit(ctx context.Context, n *node, at place) {
+	if l.seen[n.address] {
 		return
 	}
 	l.seen[n.address] = true
-	inView := n.states&showing != 0 && n.box.Overlaps(at.clip)
-	if isLabel(n.role) && inView && surface.Tidy(n.name) != "" {
+	if n.role == "list item" && at.list == "" {
+		at.row = rowText([]*node{n})
+	}
+	if isLabel(n.role) && n.shows(at) && !at.inItem && surface.Tidy(n.name) != "" {
 		l.Texts = append(l.Texts, surface.Tidy(n.name))
 	}
-	if e, ok := l.describe(ctx, n, siblings, at); ok {
-		e.InView = inView
+	if e, ok := l.describe(ctx, n, at); ok {
+		if tick, ok := tickOf(n, &e); ok {
+			l.offer(tick, n)
+		}
+		l.offer(e, n)
 		switch {
-		case !inView && !l.query.Wide():
-			l.Beyond++
-		case l.query.Matches(string(e.Role), e.Name, e.Value):
-			l.Elements, l.parents = append(l.Elements, e), append(l.parents, at.parent)
-		}
-		if e.Role == surface.Cell || e.Role == surface.Option || e.Role == surface.Button {
+		case e.Role == surface.Button && n.states&expandable == 0:
 			return
+		case e.Role == surface.Terminal && l.query.Find != "":
+			l.searchTerminal(ctx, n, e)
+		case e.Role == surface.Terminal:
+			l.Texts = append(l.Texts, n.lastLines(ctx)...)
 		}
 	}
-	at = l.enter(n, at)
-	for _, child := range inReadingOrder(n) {
-		l.visit(ctx, child, n.children, at)
+	l.visitChildren(ctx, n, l.enter(n, at))
+}
+
+func (l *lister) visitChildren(ctx context.Context, n *node, at place) {
+	if n.width > 0 {
+		for _, row := range n.rows() {
+			at.row = rowText(row)
+			for _, cell := range row {
+				l.visit(ctx, cell, at)
+			}
+			if header := n.header(); slices.Contains(row, header) {
+				at.clip.Min.Y = min(at.clip.Max.Y, max(at.clip.Min.Y, header.box.Max.Y))
+			}
+		}
+		return
 	}
+	for _, child := range inReadingOrder(n) {
+		l.visit(ctx, child, at)
+	}
+}
+
+func (n *node) shows(at place) bool { return n.states&showing != 0 && n.box.Overlaps(at.clip) }
+
+// offer lists an element if the query selects it, and counts it if it is left out for being out of view.
+func (l *lister) offer(e surface.Element, n *node) {
+	count, most := &l.clipped.controls, clippedControls
+	if isItem(n.role) || e.Row != "" {
+		count, most = &l.clipped.items, clippedItems
+	}
+	switch {
+	case l.query.Wide() && !l.query.Matches(string(e.Role), e.Name, e.Value) && !l.query.Matches(e.Row):
+	case l.query.Wide() || e.InView:
+		l.add(e, n.parent)
+	case n.whole && *count < most && e.List == "":
+		*count++
+		l.add(e, n.parent)
+	default:
+		l.Beyond++
+	}
+}
+
+func (l *lister) add(e surface.Element, parent *node) {
+	l.Elements, l.parents = append(l.Elements, e), append(l.parents, parent)
 }
 
 // enter returns the place of a node's children.
 func (l *lister) enter(n *node, at place) place {
-	switch n.role {
-	case "scroll pane":
-		at.clip = at.clip.Intersect(n.box)
-	case "combo box":
-		at = place{clip: everywhere, inPopup: true, list: n.key()}
-		if n.states&checked != 0 && len(n.children) == 0 { // a toggle button, with a table in a pop-up window
-			l.opener = n.key()
+	switch {
+	case n.role == "combo box":
+		if !n.parent.is("combo box") {
+			at = place{clip: l.screen(), inPopup: true, list: n.key()}
 		}
-	case "menu", "popup menu", "dialog", "alert":
-		at.clip, at.inPopup = everywhere, true
+		if n.states&checked != 0 && len(n.children) == 0 { // a toggle button, with a table in a pop-up window
+			l.opener = at.list
+		}
+	case n.floats():
+		at.clip, at.inPopup = l.screen(), at.inPopup || n.parent != nil
+	case n.clips():
+		at.clip = at.clip.Intersect(n.box)
 	}
-	at.parent = n
+	if isTable(n.role) && at.list != "" && at.list == l.opener && l.owner != nil {
+		l.owner.reader.popups.remember(at.list, n.object)
+	}
+	at.inItem = at.inItem || isItem(n.role)
 	return at
 }
 
 // inReadingOrder mends GTK's grids, which give their children in the order in which they were added.
 func inReadingOrder(n *node) []*node {
-	if n.role != "panel" || slices.ContainsFunc(n.children, func(child *node) bool { return child.box.Empty() }) {
+	if n.role != "panel" || slices.ContainsFunc(n.children, func(child *node) bool { return child.reach.Empty() && len(child.children) > 0 }) {
 		return n.children
 	}
-	return slices.SortedStableFunc(slices.Values(n.children), func(a, b *node) int {
-		if a.box.Max.Y <= b.box.Min.Y || b.box.Max.Y <= a.box.Min.Y {
-			return a.box.Min.Y - b.box.Min.Y
+	return slices.SortedStableFunc(slices.Values(n.children), func(first, second *node) int {
+		a, b := first.reach, second.reach
+		switch {
+		case a.Empty() || b.Empty(): // scrolled away, which is mostly below
+			return b.Dy() - a.Dy()
+		case a.Max.Y <= b.Min.Y || b.Max.Y <= a.Min.Y:
+			return a.Min.Y - b.Min.Y
 		}
-		return a.box.Min.X - b.box.Min.X
+		return a.Min.X - b.Min.X
 	})
 }
 
-func (l *lister) describe(ctx context.Context, n *node, siblings []*node, at place) (surface.Element, bool) {
+func (l *lister) describe(ctx context.Context, n *node, at place) (surface.Element, bool) {
+	t := &target{object: n.object, listed: n, part: n.part, inPopup: at.inPopup, surface: l.owner}
 	e := surface.Element{
-		Node: &target{object: n.object, clip: at.clip, inPopup: at.inPopup, drift: n.drift, surface: l.owner, listedAs: n.name}, Role: roles[n.role], Name: surface.Tidy(n.name),
-		At: surface.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), States: n.shownStates(), List: at.list,
+		Node: t, Role: roles[n.role], Name: surface.Tidy(n.name), States: shownStates(n.role, n.states), List: at.list, Row: at.row,
+		At: surface.Middle(cmp.Or(n.box.Intersect(at.clip), n.box)), InView: n.shows(at),
 	}
-	if l.query.Find != "" && isLabel(n.role) {
+	if l.query.Find != "" && isLabel(n.role) && !at.inItem {
 		e.Role, e.States = surface.PlainText, 0
 	}
-	if e.Role == surface.Cell && at.list != "" && e.Name != "" {
-		e.Role = surface.Option
+	if e.Role == "" || n.isRedundant() {
+		return e, false
 	}
 	switch e.Role {
-	case surface.Textbox, surface.SpinButton:
-		e.Name = cmp.Or(e.Name, labelBeside(n, siblings))
-		if n.role != "password text" {
-			e.Value = n.text(ctx, valueLength, false)
-		}
-	case surface.Terminal:
-		lines := strings.Split(strings.TrimRight(n.text(ctx, 20_000, true), "\n "), "\n")
-		l.Texts = append(l.Texts, slices.DeleteFunc(lines[max(0, len(lines)-terminalLines):], func(line string) bool { return line == "" })...)
-	case surface.Slider:
-		e.Value = fmt.Sprint(property[float64](ctx, n.object, "Value", "CurrentValue"))
-		e.Range.Least, e.Range.Most = property[float64](ctx, n.object, "Value", "MinimumValue"), property[float64](ctx, n.object, "Value", "MaximumValue")
 	case surface.Combobox:
-		if label := labelBeside(n, siblings); label != "" && label != e.Name {
-			e.Name, e.Value = label, e.Name
-		} else if e.Name == "" {
-			e.Name = n.label(ctx)
+		l.describeDropDown(ctx, n, t, &e)
+	case surface.Cell, surface.Option, surface.TreeItem:
+		e.Name = cmp.Or(e.Name, n.innerName())
+		if n.parent != nil && n.parent.width > 0 && n.index%n.parent.width > 0 && n.role == "tree item" { // Qt says it of every column
+			e.States &^= surface.Collapsed | surface.Expanded
 		}
-	case surface.Cell, surface.Option, surface.Button:
+		if e.Role == surface.Cell && at.list != "" {
+			e.Role = surface.Option
+		}
+		if at.list != "" {
+			e.Row = ""
+		}
+		return e, e.Name != "" || n.role == "list item"
+	case surface.Menu, surface.PlainText:
+		return e, e.Name != ""
+	case surface.Button:
+		e.Name = cmp.Or(e.Name, n.innerName())
 		if e.Name == "" {
-			e.Name = cmp.Or(n.innerName(), surface.Tidy(property[string](ctx, n.object, "Accessible", "Description")))
+			e.Name = n.tip(ctx)
 		}
-	}
-	return e, worthListing(n, e)
-}
-
-func worthListing(n *node, e surface.Element) bool {
-	takesNoRoom := n.box.Empty() && n.states&showing != 0
-	needsName := e.Role == surface.Cell || e.Role == surface.Menu
-	return e.Role != "" && !takesNoRoom && (e.Name != "" || !needsName)
-}
-
-var stateMeanings = map[states]surface.States{
-	checked: surface.Checked, pressed: surface.Pressed, selected: surface.Selected, expanded: surface.Expanded, focused: surface.Focused,
-}
-
-func (n *node) shownStates() (shown surface.States) {
-	for state, meaning := range stateMeanings {
-		if n.states&state != 0 {
-			shown |= meaning
+		if n.states&expandable != 0 && n.role == "toggle button" { // an expander, of which only the title takes clicks
+			t.part, e.At = cornerPart{}, n.corner()
+			e.States &^= surface.Checked
 		}
+	default:
+		l.describeField(ctx, n, t, &e)
 	}
-	if n.states&checked == 0 && slices.Contains([]string{"check box", "radio button", "check menu item"}, n.role) {
-		shown |= surface.Unchecked
-	}
-	if n.states&sensitive == 0 && n.states&showing != 0 {
-		shown |= surface.Disabled
-	}
-	if n.role == "password text" {
-		shown |= surface.Password
-	}
-	return shown
+	return e, true
 }
 
-// innerName names a control by what it holds: its label, or failing that its icon.
-func (n *node) innerName() string {
-	var label, icon string
-	n.walk(func(below *node) bool {
-		if below.role == "icon" {
-			icon = cmp.Or(icon, below.name)
-		} else {
-			label = cmp.Or(label, below.name)
+func (l *lister) describeField(ctx context.Context, n *node, t *target, e *surface.Element) {
+	switch {
+	case e.Name == "" && e.Row != "":
+		e.Name, _, _ = strings.Cut(e.Row, " | ")
+	case e.Name == "" && e.Role != surface.TabRole && !isDialog(n.role):
+		if e.Name = l.layout.label(ctx, n); e.Name == "" {
+			e.Name = n.tip(ctx)
 		}
-		return label == ""
-	})
-	return surface.Tidy(cmp.Or(label, icon))
+	case n.parent != nil && n.name == n.parent.name && e.Role.IsField(): // Qt names it for its group
+		e.Name = cmp.Or(l.layout.beside(n), e.Name)
+	}
+	switch {
+	case e.Role == surface.Slider:
+		e.Value = fmt.Sprint(n.number(ctx, "CurrentValue"))
+		e.Range.Least, e.Range.Most = n.number(ctx, "MinimumValue"), n.number(ctx, "MaximumValue")
+	case n.role == "text" || n.role == "spin button":
+		e.Value = n.text(ctx, valueLength, false)
+	case e.Role == surface.Checkbox && len(n.children) > 0: // a group, whose middle is some other control
+		t.part, e.At = cornerPart{}, n.corner()
+	}
 }
 
-// label returns the name of what the application says is the object's label.
-func (o object) label(ctx context.Context) string {
-	const labelledBy = 2
-	var relations []struct {
-		Kind    uint32
-		Targets []address
-	}
-	_ = o.call(ctx, "Accessible.GetRelationSet").Store(&relations)
-	for _, relation := range relations {
-		if labels := o.objects(relation.Targets); relation.Kind == labelledBy && len(labels) > 0 {
-			return strings.TrimSuffix(surface.Tidy(labels[0].name(ctx)), ":")
-		}
-	}
-	return ""
+func (n *node) corner() image.Point { return n.box.Min.Add(image.Pt(markSize/2, markSize/2)) }
+
+// isRedundant reports whether a control cannot be seen, or is part of one that is listed.
+func (n *node) isRedundant() bool {
+	takesNoRoom := !n.hasSize && (n.states&showing != 0 || strings.HasSuffix(n.role, "header"))
+	inner := n.parent.is("combo box") && (n.role == "text" || n.role == "combo box") || n.parent.is("table cell") && n.role == "table cell"
+	return takesNoRoom || inner || n.isRowNumber()
 }
 
-// labelBeside returns the nearest label to a field's left.
-func labelBeside(n *node, siblings []*node) (name string) {
-	nearest := 0
-	for _, s := range siblings {
-		if isLabel(s.role) && s.box.Max.X <= n.box.Min.X && s.box.Max.X > nearest && s.box.Min.Y < n.box.Max.Y && n.box.Min.Y < s.box.Max.Y {
-			name, nearest = s.name, s.box.Max.X
-		}
+// tickOf returns the tick box of one of Qt's items, which is no object of its own, and takes its state off the item.
+func tickOf(n *node, item *surface.Element) (surface.Element, bool) {
+	if !isItem(n.role) || n.states&(checkable|checked) == 0 || item.List != "" || len(n.children) > 0 {
+		return surface.Element{}, false
 	}
-	return strings.TrimSuffix(surface.Tidy(name), ":")
+	item.States &^= surface.Checked
+	t := *item.Node.(*target)
+	t.part, t.isTick = tickPart{}, true
+	tick := *item
+	tick.Node, tick.Role, tick.At.X = &t, surface.Checkbox, n.box.Min.X+markSize/2
+	tick.States = shownStates("check box", n.states&^(selected|focused|expandable|expanded))
+	return tick, true
 }

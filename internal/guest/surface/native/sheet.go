@@ -110,7 +110,7 @@ func (s *sheet) addPane(ctx context.Context, table *node) {
 
 // placeAt returns that of a table's cell at a point.
 func (o object) placeAt(ctx context.Context, at image.Point) (image.Point, bool) {
-	cell, ok := o.related(ctx, "Component.GetAccessibleAtPoint", int32(at.X), int32(at.Y), uint32(0))
+	cell, ok := o.related(ctx, "Component.GetAccessibleAtPoint", int32(at.X), int32(at.Y), onScreen)
 	if !ok {
 		return image.Point{}, false
 	}

@@ -11,13 +11,16 @@ import (
 // State takes a click to have placed the keyboard, since toolkits differ in which part of a field they call focused.
 func (t *target) State(ctx context.Context) (state surface.State, err error) {
 	err = within(ctx, func(ctx context.Context) error {
-		n := &node{object: t.object, role: t.role(ctx)}
-		n.states, err = t.states(ctx)
-		if n.states&defunct != 0 {
+		now, err := t.states(ctx)
+		if now&defunct != 0 {
 			return cmp.Or(err, error(surface.ErrGone))
 		}
-		state = surface.State{States: n.shownStates() | surface.Focused, Hidden: n.states&showing == 0, Selectable: n.states&selectable != 0}
-		switch roles[n.role] {
+		role := t.listed.role
+		if t.isTick {
+			role = "check box"
+		}
+		state = surface.State{States: shownStates(role, now) | surface.Focused, Hidden: now&showing == 0, Selectable: now&selectable != 0}
+		switch roles[role] {
 		case surface.Slider:
 			state.Value = fmt.Sprint(t.number(ctx, "CurrentValue"))
 		case surface.Combobox:
@@ -27,23 +30,6 @@ func (t *target) State(ctx context.Context) (state surface.State, err error) {
 		return nil
 	})
 	return state, err
-}
-
-// choice returns all the ways in which toolkits give a drop-down's choice: as its name, text or selected child.
-func (t *target) choice(ctx context.Context) string {
-	shown := t.name(ctx) + " " + t.text(ctx, valueLength, false)
-	var selected address
-	if t.call(ctx, "Selection.GetSelectedChild", int32(0)).Store(&selected) == nil {
-		for _, option := range t.objects([]address{selected}) {
-			shown += " " + option.name(ctx)
-		}
-	}
-	for _, child := range t.children(ctx) {
-		if roles[child.role(ctx)] == surface.Textbox {
-			shown += " " + child.text(ctx, valueLength, false)
-		}
-	}
-	return surface.Tidy(shown)
 }
 
 // Set goes through the application's own means of setting a value.

@@ -37,6 +37,7 @@ func (s *Surface) List(ctx context.Context, q surface.Query) (surface.Listing, e
 	trees, err := s.trees(ctx, w)
 	found := list(ctx, s, trees, q, w)
 	found.Elements = withoutClosedOptions(found.Elements, s.reader.Windows)
+	found.Lost = lostButton
 	ctx, cancel := context.WithTimeout(ctx, walkLimit)
 	defer cancel()
 	// The cells come last, so that however many they are, the controls are on the first page of a listing.
@@ -47,6 +48,19 @@ func (s *Surface) List(ctx context.Context, q surface.Query) (surface.Listing, e
 	}
 	found.Gaps.Cut = found.Gaps.Cut || ctx.Err() != nil
 	return found, err
+}
+
+// lostButton knows the buttons of small tool bars, which LibreOffice makes anew with each change of what is edited.
+func lostButton(known surface.Node) bool {
+	const limit = 100 * time.Millisecond
+	t, ok := known.(*target)
+	if !ok || t.listed.crowded || t.listed.parent == nil || !t.listed.parent.parent.is("tool bar") {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	state, _ := t.states(ctx)
+	return state&showing == 0 && ctx.Err() == nil
 }
 
 // withoutClosedOptions is for Qt 5, which calls a closed drop-down's options visible.

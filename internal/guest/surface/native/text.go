@@ -19,15 +19,15 @@ func (s *Surface) Text(ctx context.Context) (surface.Text, error) {
 func (s *Surface) text(ctx context.Context, ofSheet func(context.Context, *sheet) []string) (surface.Text, error) {
 	w := &walker{wide: true}
 	trees, err := s.trees(ctx, w)
-	gaps := w.gaps()
+	gaps := surface.Gaps{Cut: w.cut.Load()}
 	ctx, cancel := context.WithTimeout(ctx, walkLimit)
 	defer cancel()
 	var lines []string
 	for _, tree := range trees {
 		tree.walk(func(n *node) bool {
 			switch role := roles[n.role]; {
-			case n.role == "table" || n.role == "tree table":
-				lines = append(lines, n.markdown(ctx)...)
+			case n.width > 0:
+				lines = append(lines, n.markdown()...)
 				return false
 			case role == surface.Terminal || role == surface.Textbox && n.role != "password text":
 				content := n.text(ctx, textLength, role == surface.Terminal)
@@ -55,19 +55,4 @@ func appendNew(lines []string, name string) []string {
 		return lines
 	}
 	return append(lines, name)
-}
-
-func (n *node) markdown(ctx context.Context) (rows []string) {
-	columns := max(1, int(property[int32](ctx, n.object, "Table", "NColumns")))
-	for row := range slices.Chunk(n.children, columns) {
-		var cells []string
-		for _, cell := range row {
-			cells = append(cells, cell.innerName())
-		}
-		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
-		if len(rows) == 1 {
-			rows = append(rows, strings.Repeat("| --- ", len(cells))+"|")
-		}
-	}
-	return rows
 }

@@ -17,6 +17,8 @@ const (
 	walkLimit   = 4 * time.Second
 	maxNodes    = 3000
 	maxChildren = 600
+	// crowdedBar is the number of items above which a tool bar's buttons are only counted. Such a bar repeats its menus.
+	crowdedBar = 16
 )
 
 // node is an accessible object with what is below it.
@@ -24,93 +26,168 @@ type node struct {
 	object
 	role     string
 	states   states
-	box      image.Rectangle
-	drift    *drift
 	name     string
-	isSheet  bool // a table that is too wide to have its cells as children
+	ownName  string // as the application gives it
+	box      image.Rectangle
+	hasSize  bool            // also if it is out of view
+	reach    image.Rectangle // its box or, if it only lays out, that around its children
+	part     part
+	drift    *drift
 	parent   *node
+	index    int // among its parent's children, read or not
 	children []*node
+
+	width   int  // the children to a row, if it is a table
+	isSheet bool // a table that is too wide to have its cells as children
+	whole   bool // it is in a dialog or a menu, which are listed with what is out of view
+	crowded bool // it is in a tool bar with many buttons
+	scrolls bool // it is in a GTK viewport, where what is scrolled away does not say that it shows
 }
+
+func (n *node) is(role string) bool { return n != nil && n.role == role }
 
 // walker reads a tree, many nodes at a time, within bounds on time and size.
 type walker struct {
-	wide  bool // whether rows that are scrolled out of view count
-	count atomic.Int32
-	cut   atomic.Bool
+	wide bool // whether what is out of view counts, and the buttons of crowded tool bars
 	// unshown is whether what is visible counts even if it does not say that it shows.
 	unshown bool
 	// leaves are the roles below which nothing is wanted.
 	leaves []string
+
+	count  atomic.Int32
+	passed atomic.Int32 // controls that only a wide walk reads
+	cut    atomic.Bool
 }
 
-// layoutRoles have nothing to tell but their children.
-var layoutRoles = []string{"panel", "filler", "split pane", "layered pane", "root pane", "separator", "scroll bar"}
+var (
+	// layoutRoles have nothing to tell but their children.
+	layoutRoles = []string{"panel", "filler", "split pane", "layered pane", "root pane", "separator"}
+	// childless are the roles whose children, if they have any, are not worth a call.
+	childless = []string{"separator", "scroll bar", "icon", "radio button", "check menu item", "radio menu item"}
+)
 
-// childless are the roles whose children, if they have any, are not worth a call.
-var childless = []string{"separator", "scroll bar", "icon", "radio button", "check menu item", "radio menu item"}
-
-func (w *walker) gaps() surface.Gaps { return surface.Gaps{Cut: w.cut.Load()} }
-
+// read returns nil for what is not there to be seen.
 func (w *walker) read(ctx context.Context, o object, parent *node) *node {
+	return w.readChild(ctx, o, parent, 0)
+}
+
+func (w *walker) readChild(ctx context.Context, o object, parent *node, index int) *node {
 	if w.count.Add(1) > maxNodes {
 		w.cut.Store(true)
 		return nil
 	}
-	n := &node{object: o, parent: parent}
-	inList := parent != nil && slices.Contains([]string{"table", "tree table", "table cell"}, parent.role)
-	n.states, _ = o.states(ctx)
-	if n.states&defunct != 0 || n.states&showing == 0 && (!w.wide || !inList) && (!w.unshown || n.states&visible == 0) {
+	n := &node{object: o, parent: parent, index: index}
+	if parent != nil {
+		n.whole, n.crowded, n.scrolls = parent.whole, parent.crowded, parent.scrolls
+	}
+	if n.states, _ = o.states(ctx); !w.wants(n) {
 		return nil
 	}
 	n.role = o.role(ctx)
+	if n.crowded && !w.wide && roles[n.role] == surface.Button && n.states&(checked|pressed|focused) == 0 {
+		w.passed.Add(1)
+		return nil
+	}
+	n.whole = n.whole || isDialog(n.role) || isMenu(n.role)
+	n.scrolls = n.role == "viewport" || n.scrolls && !n.hidesChildren()
 	located := n.locate(ctx, parent)
+	// LibreOffice keeps a second menu bar, of no height.
+	if n.role == "menu bar" && n.extents(ctx).Empty() {
+		return nil
+	}
 	var wg conc.WaitGroup
 	if !slices.Contains(layoutRoles, n.role) {
 		wg.Go(func() { n.name = o.name(ctx) })
 		if !located {
-			wg.Go(func() { n.box = o.extents(ctx) })
+			wg.Go(func() { n.measure(ctx) })
 		}
 	}
-	children := w.childrenOf(ctx, n)
+	children, first := w.childrenOf(ctx, n)
+	n.crowded = n.crowded || n.role == "tool bar" && len(children) > crowdedBar
 	n.children = make([]*node, len(children))
 	for i, child := range children {
-		wg.Go(func() { n.children[i] = w.read(ctx, child, n) })
+		wg.Go(func() { n.children[i] = w.readChild(ctx, child, n, first+i) })
 	}
 	wg.Wait()
-	n.children = slices.DeleteFunc(n.children, func(child *node) bool { return child == nil })
+	n.finish(ctx)
 	return n
 }
 
-func (w *walker) childrenOf(ctx context.Context, n *node) (children []object) {
-	closedMenu := n.role == "menu" && n.parent != nil && n.parent.role == "menu bar" && n.states&(selectable|selected) == selectable
+func (n *node) measure(ctx context.Context) {
+	r := n.rectangle(ctx)
+	n.box, n.hasSize = r.box(), r.Width > 0 && r.Height > 0
+}
+
+func (n *node) finish(ctx context.Context) {
+	n.children = slices.DeleteFunc(n.children, func(child *node) bool { return child == nil })
+	if len(n.children) > 0 && n.children[0].isViewport() && n.drift == nil {
+		n.children[0].measure(ctx)
+		n.children[0].reach = n.children[0].box
+	}
+	n.ownName = n.name
+	n.refine(ctx)
+	n.hasSize, n.reach = n.hasSize || !n.box.Empty(), n.box
+	if n.box.Empty() {
+		for _, child := range n.children {
+			n.reach = n.reach.Union(child.reach)
+		}
+	}
+}
+
+// wants reports whether a node of which only the states are known is to be read.
+func (w *walker) wants(n *node) bool {
+	inList := n.parent != nil && (isTable(n.parent.role) || n.parent.role == "table cell" || n.parent.role == "list")
+	switch {
+	case n.states&defunct != 0:
+		return false
+	case n.states&showing != 0, n.states&visible != 0 && (w.unshown || n.scrolls):
+		return true
+	case inList && !w.wide && !n.whole && n.states&selectable != 0:
+		w.passed.Add(1)
+	}
+	return inList && (w.wide || n.whole)
+}
+
+// hidesChildren reports whether those of its children that do not show are put away, and not just scrolled away.
+func (n *node) hidesChildren() bool {
+	return n.states&(expandable|expanded) == expandable || n.role == "page tab" && n.states&selected == 0 || n.role == "combo box" || isMenu(n.role)
+}
+
+// childrenOf returns the children to read, and the index of the first.
+func (w *walker) childrenOf(ctx context.Context, n *node) (children []object, first int) {
+	closedMenu := n.role == "menu" && n.parent.is("menu bar") && n.states&(selectable|selected) == selectable
 	if closedMenu || slices.Contains(w.leaves, n.role) || slices.Contains(childless, n.role) {
-		return nil
+		return nil, 0
 	}
 	count := int32(0)
-	if n.states&managesDescendants != 0 {
+	if n.states&managesDescendants != 0 || isTable(n.role) {
 		count = property[int32](ctx, n.object, "Accessible", "ChildCount")
 	}
+	if isTable(n.role) {
+		n.width = n.rowWidth(ctx, count)
+	}
 	if count >= 0 && count <= maxChildren {
-		return n.object.children(ctx)
+		return n.object.children(ctx), 0
 	}
 	if n.hasSheetWidth(ctx) {
 		n.isSheet = true
-		return nil
+		return nil, 0
 	}
 	// Of a long table, the part that starts at the first row in view.
 	w.cut.Store(true)
-	var first address
 	start, box := int32(0), n.extents(ctx)
-	if n.call(ctx, "Component.GetAccessibleAtPoint", int32(box.Min.X+8), int32(box.Min.Y+36), uint32(0)).Store(&first) == nil {
-		_ = object{n.bus, first}.call(ctx, "Accessible.GetIndexInParent").Store(&start)
+	if top, ok := n.related(ctx, "Component.GetAccessibleAtPoint", int32(box.Min.X+8), int32(box.Min.Y+36), onScreen); ok {
+		_ = top.call(ctx, "Accessible.GetIndexInParent").Store(&start)
 	}
-	for i := max(0, start); i < min(count, start+maxChildren/2) && ctx.Err() == nil; i++ {
-		var child address
-		if n.call(ctx, "Accessible.GetChildAtIndex", i).Store(&child) == nil {
-			children = append(children, n.objects([]address{child})...)
+	start = max(0, start)
+	for i := start; i < min(count, start+maxChildren/2); i++ {
+		child, ok := n.related(ctx, "Accessible.GetChildAtIndex", i)
+		if !ok {
+			break
 		}
+		children = append(children, child)
 	}
-	return children
+	return children, int(start)
 }
 
 func (o object) hasSheetWidth(ctx context.Context) bool {
