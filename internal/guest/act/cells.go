@@ -86,11 +86,12 @@ func (e *cellEntry) fill(ctx context.Context, clear, replace, finish bool) error
 		return errLocked
 	}
 	if e.now.Draft != nil && (clear || replace && count > 0) {
-		if err := e.batch.press(ctx, "ctrl+a", "backspace"); err != nil {
+		if err := e.batch.press(ctx, "escape"); err != nil {
 			return err
 		}
-		e.now.Draft = &surface.Content{}
-	} else if clear && count == 0 {
+		e.now.Draft = nil
+	}
+	if clear && count == 0 {
 		if err := e.batch.press(ctx, "delete"); err != nil {
 			return err
 		}

@@ -104,7 +104,7 @@ func (o object) statesWithin(ctx context.Context) (state states, err error) {
 }
 
 func (t *target) mayBeUnderArrow(box image.Rectangle, pointer surface.Pointer) bool {
-	return t.listed.parent.is("menu") && !surface.Middle(box).In(pointer.Area().Inset(menuArrow))
+	return t.listed.parent.holdsMenu() && !surface.Middle(box).In(pointer.Area().Inset(menuArrow))
 }
 
 func (t *target) arrive(ctx context.Context, pointer surface.Pointer, at image.Point) error {

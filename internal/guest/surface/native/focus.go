@@ -47,6 +47,8 @@ func (f *focusSearch) below(ctx context.Context, above object) []object {
 	return slices.Concat(found...)
 }
 
+func (f *focusSearch) isLine(o object) bool { return slices.Contains(f.lines, o) }
+
 // Focus knows a terminal that is not accessible, or is slow to answer, by its pseudo-terminal.
 func (s *Surface) Focus(ctx context.Context) (surface.Field, error) {
 	root, err := s.application(ctx)
@@ -75,8 +77,8 @@ var takeNoText = []surface.Role{surface.Button, surface.Checkbox, surface.Radio,
 func accessibleFocus(ctx context.Context, root object) (field surface.Field, known bool) {
 	var search focusSearch
 	found := search.below(ctx, root)
-	// While a cell is edited, its sheet and its editor both have the focus.
-	if len(found) > 0 && len(found) <= 2 && found[0].hasSheetWidth(ctx) {
+	// A cell's editor or comment may have the focus together with its sheet.
+	if len(found) > 0 && !slices.ContainsFunc(found, search.isLine) && found[0].hasSheetWidth(ctx) {
 		home := sheetHome{holder: found[0].above(ctx).above(ctx), fields: search.lines}
 		return surface.Field{Kind: surface.OneLineField, Sheet: home}, true
 	}

@@ -87,7 +87,7 @@ func joinCells(row, cell string) string {
 	if row == "" || cell == "" {
 		return row + cell
 	}
-	return row + " | " + cell
+	return row + surface.CellBreak + cell
 }
 
 // markdown leaves out empty rows and columns, which the numbers and letters then show.

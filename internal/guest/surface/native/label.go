@@ -133,6 +133,9 @@ func (n *node) tip(ctx context.Context) string {
 func (n *node) innerName() string {
 	var label, icon string
 	n.walk(func(below *node) bool {
+		if below != n && isMenuItem(below.role) {
+			return false
+		}
 		if below.role == "icon" {
 			icon = cmp.Or(icon, below.name)
 		} else {

@@ -71,8 +71,8 @@ func (l *lister) visit(ctx context.Context, n *node, at place) {
 	if n.role == "list item" && at.list == "" {
 		at.row = rowText([]*node{n})
 	}
-	if isLabel(n.role) && n.shows(at) && !at.inItem && surface.Tidy(n.name) != "" {
-		l.Texts = append(l.Texts, surface.Tidy(n.name))
+	if isLabel(n.role) && (n.shows(at) || n.whole && n.hasSize && at.row == "") && !at.inItem && surface.Tidy(n.name) != "" {
+		l.addTexts(surface.Tidy(n.name))
 	}
 	if e, ok := l.describe(ctx, n, at); ok {
 		if tick, ok := tickOf(n, &e); ok {
@@ -80,12 +80,12 @@ func (l *lister) visit(ctx context.Context, n *node, at place) {
 		}
 		l.offer(e, n)
 		switch {
-		case e.Role == surface.Button && n.states&expandable == 0:
+		case e.Role == surface.Button && n.states&expandable == 0 && !n.holdsMenu():
 			return
 		case e.Role == surface.Terminal && l.query.Find != "":
 			l.searchTerminal(ctx, n, e)
 		case e.Role == surface.Terminal:
-			l.Texts = append(l.Texts, n.lastLines(ctx)...)
+			l.addTexts(n.lastLines(ctx)...)
 		}
 	}
 	l.visitChildren(ctx, n, l.enter(n, at))
@@ -131,6 +131,12 @@ func (l *lister) offer(e surface.Element, n *node) {
 
 func (l *lister) add(e surface.Element, parent *node) {
 	l.Elements, l.parents = append(l.Elements, e), append(l.parents, parent)
+}
+
+func (l *lister) addTexts(texts ...string) {
+	for _, text := range texts {
+		l.Texts, l.Places = append(l.Texts, text), append(l.Places, len(l.Elements))
+	}
 }
 
 // enter returns the place of a node's children.
@@ -219,7 +225,7 @@ func (l *lister) describe(ctx context.Context, n *node, at place) (surface.Eleme
 func (l *lister) describeField(ctx context.Context, n *node, t *target, e *surface.Element) {
 	switch {
 	case e.Name == "" && e.Row != "":
-		e.Name, _, _ = strings.Cut(e.Row, " | ")
+		e.Name, _, _ = strings.Cut(e.Row, surface.CellBreak)
 	case e.Name == "" && e.Role != surface.TabRole && !isDialog(n.role):
 		if e.Name = l.layout.label(ctx, n); e.Name == "" {
 			e.Name = n.tip(ctx)

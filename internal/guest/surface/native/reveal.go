@@ -45,7 +45,15 @@ func (n *node) clips() bool {
 }
 
 // floats reports whether a node's children may be outside all that it is in.
-func (n *node) floats() bool { return n.role == "combo box" || isMenu(n.role) || isDialog(n.role) }
+func (n *node) floats() bool { return n.role == "combo box" || n.holdsMenu() || isDialog(n.role) }
+
+// holdsMenu reports whether a node is a menu, or one of GTK's buttons, which have the items of theirs as children.
+func (n *node) holdsMenu() bool {
+	if n == nil || n.role == "menu bar" {
+		return false
+	}
+	return isMenu(n.role) || slices.ContainsFunc(n.children, func(child *node) bool { return isMenuItem(child.role) })
+}
 
 // reveal scrolls to the element, by the first means that its toolkit answers to.
 func (t *target) reveal(ctx context.Context, pointer surface.Pointer) {
@@ -55,9 +63,9 @@ func (t *target) reveal(ctx context.Context, pointer surface.Pointer) {
 	if t.call(ctx, "Component.ScrollTo", anywhere).Store(&done) == nil && done {
 		return
 	}
-	if n.parent != nil && isMenu(n.parent.role) {
+	if n.parent.holdsMenu() {
 		if state, _ := t.states(ctx); state&showing != 0 {
-			n.parent.call(ctx, "Selection.SelectChild", int32(n.index))
+			t.above(ctx).call(ctx, "Selection.SelectChild", int32(n.index))
 		}
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"computer-mcp/internal/guest/surface"
 )
@@ -39,6 +40,8 @@ func isItem(role string) bool {
 }
 
 func isMenu(role string) bool { return role == "menu" || role == "popup menu" }
+
+func isMenuItem(role string) bool { return role == "menu" || strings.HasSuffix(role, "menu item") }
 
 func isDialog(role string) bool {
 	return slices.Contains([]string{"dialog", "alert", "file chooser", "color chooser", "font chooser"}, role)

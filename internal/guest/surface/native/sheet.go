@@ -98,11 +98,15 @@ func (s *sheet) addPane(ctx context.Context, table *node) {
 	}
 	s.name, s.panes = table.name, append(s.panes, pane{table, rangeOf(first).Union(rangeOf(last))})
 	for _, n := range table.parent.children {
+		if n == table {
+			continue
+		}
+		n.name = n.object.name(ctx)
+		_, namesCell := parseAddress(n.name[strings.LastIndexByte(n.name, ' ')+1:])
 		switch {
-		case n == table:
-		case n.states&editable != 0 && n.role == "panel":
+		case namesCell && slices.ContainsFunc(n.children, func(line *node) bool { return line.states&focused != 0 }):
 			s.editor = n
-		default:
+		case n.states&selectable != 0: // unlike a comment, which is said to show long after it has
 			s.shapes = append(s.shapes, n)
 		}
 	}
@@ -314,9 +318,10 @@ func (s *sheet) list(ctx context.Context, q surface.Query) (cells []surface.Elem
 
 // goesOn reports whether there may be more than the filled cells in view.
 func (s *sheet) goesOn(ctx context.Context, found grid) bool {
+	const slack = 2 // by which the bars reach beyond the view in any case
 	view, used, filled := s.main().cells, s.used(ctx).Max, found.bounds().Max
 	scrolled := view.Min != image.Point{} && (len(s.panes) == 1 || !view.Inset(-1).Overlaps(s.panes[0].cells))
-	return scrolled || used.X > view.Max.X+1 || used.Y > view.Max.Y+1 || filled.X >= view.Max.X || filled.Y >= view.Max.Y
+	return scrolled || used.X > view.Max.X+slack || used.Y > view.Max.Y+slack || filled.X >= view.Max.X || filled.Y >= view.Max.Y
 }
 
 // element returns what names a cell.

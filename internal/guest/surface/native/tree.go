@@ -88,7 +88,7 @@ func (w *walker) readChild(ctx context.Context, o object, parent *node, index in
 		w.passed.Add(1)
 		return nil
 	}
-	n.whole = n.whole || isDialog(n.role) || isMenu(n.role)
+	n.whole = n.whole || isDialog(n.role) || isMenuItem(n.role)
 	n.scrolls = n.role == "viewport" || n.scrolls && !n.hidesChildren()
 	located := n.locate(ctx, parent)
 	// LibreOffice keeps a second menu bar, of no height.
