@@ -145,3 +145,15 @@ func TestPDFsAreReadByPage(t *testing.T) {
 	b.read(args{"find": "total due"}).Contains("first on page 3")
 	b.read(args{"what": "text"}).Contains("page 1 of 3 ---\nOpening", "page 3 of 3 ---\nTotal due 42")
 }
+
+func TestWebGLDrawsInTheSandbox(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	s.Open("webgl.html")
+	harness.Eventually(t, "both versions have drawn", func() bool {
+		picture, green := s.Observe().Picture(), color.RGBA{0, 255, 0, 255}
+		return colourAt(picture, 150, 162) == green && colourAt(picture, 450, 162) == green
+	})
+	equal(t, "graphics processes with no filter of their own", s.Shell(`own=$(grep Seccomp_filters /proc/self/status)
+		for p in $(pgrep -f -- "--type=gpu-proces[s].*screen-${DISPLAY#:} "); do grep -c "$own" /proc/$p/status; done | sort -u`), "0")
+}

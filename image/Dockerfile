@@ -49,9 +49,10 @@ RUN cd /tmp && apt-get update && apt-get download webext-ublock-origin-chromium 
 
 # GTK's file chooser as a process of its own, since Chromium hides the one inside it from accessibility.
 # The daemon stands in for the portal's front end, which would start several services with every browser.
-# Poppler reads PDFs, and needs its data for many in Chinese, Japanese and Korean.
+# Poppler reads PDFs, and needs its data for many in Chinese, Japanese and Korean. Mesa draws WebGL.
 RUN apt-get update \
- && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends dbus-x11 xdg-desktop-portal-gtk poppler-utils poppler-data \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends dbus-x11 xdg-desktop-portal-gtk \
+      poppler-utils poppler-data libgl1 libgl1-mesa-dri \
  && rm /usr/share/dbus-1/services/org.freedesktop.portal.*.service \
  && apt-get clean && rm -rf /var/lib/apt/lists/*
 

@@ -76,7 +76,7 @@ func flags(c Config, port int) []string {
 	flags := []string{
 		"--user-data-dir=" + c.profile(), "--disk-cache-dir=" + filepath.Join(c.Scratch, "cache"), "--disk-cache-size=268435456",
 		fmt.Sprintf("--remote-debugging-port=%d", port),
-		"--load-extension=" + c.extension(), "--no-startup-window", "--start-maximized", "--ozone-platform=x11", "--disable-gpu",
+		"--load-extension=" + c.extension(), "--no-startup-window", "--start-maximized", "--ozone-platform=x11",
 		// Pages are read over DevTools, so only the browser's own controls need to be on the accessibility bus.
 		"--disable-renderer-accessibility",
 		// No prompts or bars.
@@ -98,7 +98,7 @@ func flags(c Config, port int) []string {
 	if !Sandboxed() {
 		flags = append(flags, "--no-sandbox")
 	}
-	return flags
+	return append(flags, webGLFlags...)
 }
 
 // launch starts a browser with no window.
@@ -113,7 +113,7 @@ func launch(ctx context.Context, c Config, network *network, news *news) (*Brows
 	output := &startupLog{address: make(chan string, 1)}
 	cmd := exec.Command(executable, flags(c, port)...)
 	noGoogleKeys := []string{"GOOGLE_API_KEY=no", "GOOGLE_DEFAULT_CLIENT_ID=no", "GOOGLE_DEFAULT_CLIENT_SECRET=no"}
-	cmd.Env = slices.Concat(noGoogleKeys, c.Env, []string{"TMPDIR=" + c.Scratch, "ACCESSIBILITY_ENABLED=1"})
+	cmd.Env = slices.Concat(noGoogleKeys, c.Env, webGLEnv, []string{"TMPDIR=" + c.Scratch, "ACCESSIBILITY_ENABLED=1"})
 	cmd.Stderr = output
 	process, err := c.Group.Start(cmd)
 	if err != nil {

@@ -78,7 +78,7 @@ func (d *Desktop) start(ctx context.Context, size image.Point) error {
 	}
 	// Without RANDR no program can change the size, on which captures and the agent's coordinates depend.
 	server, err := d.spawn("Xtigervnc", fmt.Sprintf(":%d", d.Number), "-displayfd", "1", "-noreset", "-nolisten", "tcp",
-		"-geometry", fmt.Sprintf("%dx%d", size.X, size.Y), "-depth", "24", "-dpi", "96", "-s", "0", "-extension", "GLX", "-extension", "RANDR",
+		"-geometry", fmt.Sprintf("%dx%d", size.X, size.Y), "-depth", "24", "-dpi", "96", "-s", "0", "-extension", "RANDR",
 		"-desktop", fmt.Sprintf("Screen %d", d.Number), "-rfbport", "-1", "-rfbunixpath", d.vncSocket(),
 		"-SecurityTypes", "None", "-AlwaysShared", "-AcceptSetDesktopSize=0", "-UseBlacklist=0",
 		"-SendPrimary=0", "-SetPrimary=0", "-FrameRate", "30")
