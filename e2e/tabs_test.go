@@ -74,7 +74,7 @@ func TestViewports(t *testing.T) {
 		{args{"viewport": "1920x1080", "tab": "current"}, "1920x1080 touch=false dark=false"},
 	} {
 		b.openWith("device.html", c.request)
-		traits := c.began[strings.Index(c.began, " "):]
+		_, traits, _ := strings.Cut(c.began, " ")
 		text := b.read(args{"what": "text"}).Contains("Page began at " + c.began).Text()
 		equal(t, "documents with the traits", strings.Count(text, traits), 3)
 		b.read(nil)

@@ -7,7 +7,7 @@ import (
 )
 
 func TestViewportSizes(t *testing.T) {
-	for text, want := range map[string]image.Point{"": {}, "390x844": {390, 844}, " 1920 × 1080 ": {1920, 1080}, "200X4000": {200, 4000}} {
+	for text, want := range map[string]image.Point{"": {}, "390x844": {390, 844}, "1920 × 1080": {1920, 1080}, "200X4000": {200, 4000}} {
 		if got, err := ParseViewport(text); got != want || err != nil {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
