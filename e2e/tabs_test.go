@@ -109,7 +109,9 @@ func TestConsole(t *testing.T) {
 	t.Parallel()
 	b, console := newBlind(t), args{"what": "console"}
 	b.MustFail("computer_read", console, "open_path")
-	b.openWith("faults.html", nil)
+	b.openWith("elsewhere.html", nil) // a new tab's first requests may go out unseen
+	b.read(console).Contains("request: 404")
+	b.openWith("faults.html", args{"tab": "current"})
 	harness.Eventually(t, "the frames have thrown", func() bool { return strings.Count(b.read(console).Text(), " threw") == 3 })
 	text := b.read(console).Contains(
 		"error (3 times): page broke {status: 7, tags: [a]} at "+harness.Page("faults.html")+" line 8", "near broke", "far broke",
@@ -125,8 +127,6 @@ func TestConsole(t *testing.T) {
 
 	b.openWith("nowhere.html", args{"tab": "current"})
 	lacks(t, b.read(console).Contains("404 for GET "+harness.Page("nowhere.html")).Text(), "broke", "missing.png")
-	b.openWith("elsewhere.html", nil)
-	b.read(console).Contains("request: 404")
 }
 
 func TestPDFsAreReadByPage(t *testing.T) {

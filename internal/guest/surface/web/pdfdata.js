@@ -1,5 +1,5 @@
 /**
- * @typedef {object} Plugin the part of the browser's PDF viewer that holds the document
+ * @typedef {object} PDFPlugin the part of the browser's PDF viewer that holds the document
  * @property {(version: string, offset: number, size: number) => Promise<{totalFileSize: number, dataToSave: ArrayBuffer}>} getSaveDataBlock
  * @property {() => void} releaseSaveInBlockBuffers
  */
@@ -12,7 +12,7 @@
  */
 async function pdfData(most) { // eslint-disable-line no-unused-vars
   const largestBlock = 16_000_000;
-  const viewer = /** @type {Element & {loadState_?: string, pluginController_: Plugin} | null} */ (document.querySelector('pdf-viewer'));
+  const viewer = /** @type {Element & {loadState_?: string, pluginController_: PDFPlugin} | null} */ (document.querySelector('pdf-viewer'));
   if (viewer?.shadowRoot?.querySelector('viewer-password-dialog')) return { state: 'locked' };
   if (viewer?.loadState_ === 'failed') return { state: 'failed' };
   if (!viewer?.shadowRoot || viewer.loadState_ === 'loading') return { state: 'loading' };
