@@ -133,7 +133,7 @@ func TestCellsThatResist(t *testing.T) {
 	c.matches(c.do(on("type", "cell", "E1", "again"), key("f2"), args{"kind": "type", "text": " and on\n"}), `value="again and on"`, noRemark)
 	c.matches(c.do(on("click", "cell", "F3"), key("ctrl+shift+f5"), args{"kind": "type", "text": "G9\nby address\n"}), `"G9" \S+ value="by address"`, noRemark)
 	c.MustFail("computer_act", blindly(on("type", "cell", "C1", "maybe\nnext\n")), "no more was typed")
-	c.do(on("click", "button", "OK"))
+	c.do(on("click", "button", "Cancel"))
 	c.matches(c.read(args{"what": "text"}), `\| 1 \| merged \| yes \| é \|`, `!next`)
 	c.MustFail("computer_act", blindly(on("click", "tab", "Shut"), on("type", "cell", "A1", "x y\n")), "protected")
 }

@@ -19,7 +19,7 @@ const cellPatience = time.Second
 
 var (
 	errLocked    = errors.New("is protected or read-only, so nothing was typed there")
-	errUnentered = errors.New("did not take its text, so no more was typed; computer_read shows what is in the way")
+	errUnentered = errors.New("did not take its text, so no more was typed; a dialog may be open, or the file read-only")
 	errNoCursor  = errors.New("the sheet does not have the keyboard, so no more was typed; computer_read shows what has")
 )
 
@@ -40,7 +40,7 @@ type cellEntry struct {
 }
 
 // fillSheet types the rest of the text cell by cell, and reads each back.
-func (w *typist) fillSheet(ctx context.Context, clear bool) error {
+func (w *typist) fillSheet(ctx context.Context, empty bool) error {
 	w.batch.checks = nil // such as that a cell is selected, which typing may end
 	window, named := w.batch.display.Active().ID, isSheetCell(w.element)
 	for first := true; first || len(w.text) > 0; first = false {
@@ -51,7 +51,7 @@ func (w *typist) fillSheet(ctx context.Context, clear bool) error {
 		case first && named && e.node.Key() != w.element.Node.Key():
 			return &ElementError{Element: *w.element, Cause: ErrNotFocused}
 		}
-		if err := e.fill(ctx, first && clear, first && named, named); err != nil {
+		if err := e.fill(ctx, first && empty, first && named, named); err != nil {
 			return elementError(ctx, e.cell, err)
 		}
 	}
@@ -77,31 +77,20 @@ func (w *typist) atCursor(ctx context.Context, window uint32) (*cellEntry, error
 
 // fill types the cell's part of the text, and the key that leads on. Replace is whether a draft that is there
 // must go, and finish whether the last cell is entered even with no such key.
-func (e *cellEntry) fill(ctx context.Context, clear, replace, finish bool) error {
+func (e *cellEntry) fill(ctx context.Context, empty, replace, finish bool) error {
 	count := 0
 	for count < len(e.text) && !isSeparator(e.text[count]) {
 		count++
 	}
-	if e.now.Locked && (count > 0 || clear) {
-		return errLocked
-	}
-	if e.now.Draft != nil && (clear || replace && count > 0) {
-		if err := e.batch.press(ctx, "escape"); err != nil {
-			return err
-		}
-		e.now.Draft = nil
-	}
-	if clear && count == 0 {
-		if err := e.batch.press(ctx, "delete"); err != nil {
-			return err
-		}
+	if err := e.makeRoom(ctx, count, empty, replace); err != nil {
+		return err
 	}
 	meant, err := e.draft(ctx, count)
 	if err != nil || len(e.text) == 0 && !finish && e.now.Draft != nil {
 		return err
 	}
 	drafted := e.now.Draft != nil
-	if err := e.moveOn(ctx); err != nil || !drafted && !clear {
+	if err := e.moveOn(ctx); err != nil || !drafted && !empty {
 		return err
 	}
 	if e.await(ctx, func() bool { return e.now.Draft == nil && entered(meant, e.now) }) {
@@ -112,6 +101,23 @@ func (e *cellEntry) fill(ctx context.Context, clear, replace, finish bool) error
 	}
 	e.batch.note(Note{Kind: Holds, Element: &e.cell, Value: e.now.Shown, Exposure: Shown})
 	return e.batch.pause(ctx) // a dialog may be on its way
+}
+
+// makeRoom takes out of the cell what is not to stay. Characters replace its content by themselves.
+func (e *cellEntry) makeRoom(ctx context.Context, count int, empty, replace bool) error {
+	if e.now.Locked && (count > 0 || empty) {
+		return errLocked
+	}
+	if e.now.Draft != nil && (empty || replace && count > 0) {
+		if err := e.batch.press(ctx, "escape"); err != nil {
+			return err
+		}
+		e.now.Draft = nil
+	}
+	if empty && count == 0 {
+		return e.batch.press(ctx, "delete")
+	}
+	return nil
 }
 
 // draft types characters into the cell, takes back what the application offers to complete them with, and

@@ -240,8 +240,8 @@ func (b *batch) chooseByClick(ctx context.Context, list surface.Known, text stri
 	}
 	option := b.actor.Refs.Name(surface.Listing{Elements: []surface.Element{chosen}}, list.Window, true)[0]
 	inDropDown := list.Role != surface.Listbox && chosen.List == list.Node.Key()
-	switch {
-	case list.Role == surface.Listbox:
+	switch list.Role {
+	case surface.Listbox:
 		err = b.clickOn(ctx, option)
 		b.expectOf(option, func(now surface.State) *Note {
 			if now.Hidden || !now.Selectable || now.States.Has(surface.Selected|surface.Checked) {

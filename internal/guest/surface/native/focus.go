@@ -77,9 +77,10 @@ var takeNoText = []surface.Role{surface.Button, surface.Checkbox, surface.Radio,
 func accessibleFocus(ctx context.Context, root object) (field surface.Field, known bool) {
 	var search focusSearch
 	found := search.below(ctx, root)
-	// A cell's editor or comment may have the focus together with its sheet.
-	if len(found) > 0 && !slices.ContainsFunc(found, search.isLine) && found[0].hasSheetWidth(ctx) {
-		home := sheetHome{holder: found[0].above(ctx).above(ctx), fields: search.lines}
+	// A cell's editor has the focus together with its sheet, and every shape claims it.
+	table := slices.IndexFunc(found, func(o object) bool { return o.hasSheetWidth(ctx) })
+	if table >= 0 && !slices.ContainsFunc(found, search.isLine) {
+		home := sheetHome{holder: found[table].above(ctx).above(ctx), fields: search.lines}
 		return surface.Field{Kind: surface.OneLineField, Sheet: home}, true
 	}
 	if len(found) != 1 {

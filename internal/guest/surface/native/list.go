@@ -194,16 +194,7 @@ func (l *lister) describe(ctx context.Context, n *node, at place) (surface.Eleme
 	case surface.Combobox:
 		l.describeDropDown(ctx, n, t, &e)
 	case surface.Cell, surface.Option, surface.TreeItem:
-		e.Name = cmp.Or(e.Name, n.innerName())
-		if n.parent != nil && n.parent.width > 0 && n.index%n.parent.width > 0 && n.role == "tree item" { // Qt says it of every column
-			e.States &^= surface.Collapsed | surface.Expanded
-		}
-		if e.Role == surface.Cell && at.list != "" {
-			e.Role = surface.Option
-		}
-		if at.list != "" {
-			e.Row = ""
-		}
+		describeItem(n, &e)
 		return e, e.Name != "" || n.role == "list item"
 	case surface.Menu, surface.PlainText:
 		return e, e.Name != ""
@@ -220,6 +211,19 @@ func (l *lister) describe(ctx context.Context, n *node, at place) (surface.Eleme
 		l.describeField(ctx, n, t, &e)
 	}
 	return e, true
+}
+
+func describeItem(n *node, e *surface.Element) {
+	e.Name = cmp.Or(e.Name, n.innerName())
+	if n.parent != nil && n.parent.width > 0 && n.index%n.parent.width > 0 && n.role == "tree item" { // Qt says it of every column
+		e.States &^= surface.Collapsed | surface.Expanded
+	}
+	if e.Role == surface.Cell && e.List != "" {
+		e.Role = surface.Option
+	}
+	if e.List != "" {
+		e.Row = ""
+	}
 }
 
 func (l *lister) describeField(ctx context.Context, n *node, t *target, e *surface.Element) {

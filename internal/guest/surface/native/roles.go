@@ -60,15 +60,22 @@ func (n *node) refine(ctx context.Context) {
 		}
 	case n.role == "scroll bar" && n.name != "": // it stands for a value of its own
 		n.role = "slider"
-	case n.role == "icon" && n.states&selectable != 0:
-		n.role, n.name = "list item", cmp.Or(n.name, n.wholeText(ctx))
-	case n.role == "icon" && n.parent.is("text") && n.description(ctx) != "":
-		n.role, n.name = "button", ""
+	case n.role == "icon":
+		n.refineIcon(ctx)
 	case n.role == "text" && n.parent.is("table") && n.states&editable == 0:
 		n.role = "static"
 	case n.role == "link" && n.parent.is("label"):
 		n.part = &linkPart{n.parent.object, n.index}
 		n.name, n.box = n.part.(*linkPart).words(ctx), n.part.box(ctx, n.object)
+	}
+}
+
+// refineIcon knows the items of an icon view, and a field's icon that does something.
+func (n *node) refineIcon(ctx context.Context) {
+	if n.states&selectable != 0 {
+		n.role, n.name = "list item", cmp.Or(n.name, n.wholeText(ctx))
+	} else if n.parent.is("text") && n.description(ctx) != "" {
+		n.role, n.name = "button", ""
 	}
 }
 

@@ -86,7 +86,7 @@ type terminalLine struct {
 }
 
 func (t *terminalLine) Key() string {
-	return fmt.Sprintf("%s/%d/%s", t.key(), t.nth, t.terminalPage.text)
+	return fmt.Sprintf("%s/%d/%s", t.key(), t.nth, t.text)
 }
 
 func (t *terminalLine) Aim(ctx context.Context, pointer surface.Pointer) error {

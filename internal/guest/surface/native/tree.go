@@ -207,12 +207,13 @@ func (s *Surface) frames(ctx context.Context) (frames []object, err error) {
 			continue
 		}
 		role, name := top.role(ctx), top.name(ctx)
-		if role == "window" || role == "menu" || name == "" && role == "frame" && s.window.Title != "" {
+		box := top.extents(ctx) // with the window manager's frame
+		// A window that draws its own title bar may have no name.
+		nameless := name == "" && role == "frame" && s.window.Title != "" && box != s.window.Bounds
+		if role == "window" || role == "menu" || nameless {
 			popups = append(popups, top)
 			continue
 		}
-		// Its box includes the window manager's frame.
-		box := top.extents(ctx)
 		score := max(0, 1<<20-abs(box.Max.X-s.window.Bounds.Max.X)-abs(box.Max.Y-s.window.Bounds.Max.Y)-abs(box.Dx()-s.window.Bounds.Dx()))
 		if name == s.window.Title {
 			score += 16
