@@ -64,10 +64,11 @@ func (l layout) hasOther(n *node, area image.Rectangle) bool {
 }
 
 func (layout) gapLeft(label, n *node) (image.Rectangle, bool) {
-	const far = 300
+	const far, firstLine = 300, 48
 	y := surface.Middle(label.box).Y
 	gap := image.Rect(label.box.Max.X, y, n.box.Min.X, y+1)
-	return gap, label.box.Max.X <= n.box.Min.X && y >= n.box.Min.Y && y < n.box.Max.Y && (gap.Dx() < far || label.parent == n.parent)
+	near := label.parent == n.parent || gap.Dx() < far && y < n.box.Min.Y+firstLine
+	return gap, near && label.box.Max.X <= n.box.Min.X && y >= n.box.Min.Y && y < n.box.Max.Y
 }
 
 // gapAbove passes over a label that belongs to a control on its own line.
