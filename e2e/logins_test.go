@@ -117,3 +117,75 @@ func TestLoginsBookmarksAndPreferencesLast(t *testing.T) {
 	wantTitle(t, visit(s, "kept", "cookies"), "[]")
 	equal(t, "set aside", s.Shell("cat ~/.computer-mcp/logins.json.unreadable-* | wc -c"), "30")
 }
+
+func awaitValue(t *testing.T, s *harness.Session, script, want string) {
+	t.Helper()
+	harness.Eventually(t, script+" to be "+want, func() bool { return evaluate(s, script) == want })
+}
+
+func TestLocalStorageAndIndexedDBAreShared(t *testing.T) {
+	a, b, private := newSession(t), newSession(t), privateSession(t, server)
+	visit(a, "stored", "stored.html")
+	evaluate(a, `localStorage.token = 1; localStorage['\ud800'] = '\udc00<é'; localStorage.empty = ''`)
+	evaluate(a, `sample().then(v => put('sample', v)).then(() => put([1, 'k'], 0))`)
+	evaluate(a, `inStore('users', s => (s.add({mail: 'ann'}), s.add({mail: 'bob'}), s.delete(2)))`)
+
+	visit(b, "stored", "stored.html?db")
+	equal(t, "tabs", strings.Count(b.MustCall("computer_read", args{"what": "windows"}).Text(), `tab "`), 1)
+	equal(t, "localStorage at the first script", evaluate(b, `escape(first)`), evaluate(a, `escape(local())`))
+	equal(t, "IndexedDB at the first script", evaluate(b, `firstKeys`), "[sample 1,k]")
+	equal(t, "the clone", evaluate(b, `get('sample').then(describe)`), evaluate(a, `sample().then(describe)`))
+	equal(t, "by index", evaluate(b, `inStore('users', s => s.index('mail').getKey('ann'))`), "1")
+	equal(t, "the next key", evaluate(b, `inStore('users', s => s.add({mail: 'cy'}))`), "3")
+	awaitValue(t, a, `inStore('users', s => s.getAllKeys()).then(String)`, "1,3")
+	evaluate(a, `database(2).then(db => db.close())`)
+	awaitValue(t, b, `database().then(db => (db.close(), [db.version, ...db.objectStoreNames].join()))`, "2,added,users,values")
+
+	evaluate(b, `localStorage.clear(); localStorage.token = 2`)
+	awaitValue(t, a, `local()`, "token=2")
+	equal(t, "storage events", evaluate(a, `heard.includes('token=2') && heard.includes('empty=null')`), "true")
+
+	wantTitle(t, visit(private, "stored", "stored.html"), "[]")
+	evaluate(private, `localStorage.secret = 1`)
+	visit(b, "embedder", "stored.html")
+	equal(t, "a frame under another site", evaluate(b, fmt.Sprintf(`framed(%q)`, onSite("stored", "stored.html#partitioned"))), "[]")
+	equal(t, "a frame under its own site", evaluate(a, fmt.Sprintf(`framed(%q)`, onSite("in.stored", "stored.html#own"))), "[]")
+	wantTitle(t, visit(b, "in.stored", "stored.html"), "[framed=own]")
+	wantTitle(t, visit(b, "stored", "stored.html"), "[token=2]")
+
+	// What cannot be copied whole is not copied at all, and stays where it is.
+	for site, value := range map[string]string{"keyed": `aes(false)`, "large": `Promise.resolve(new Blob([new Uint8Array(6 << 20)]))`} {
+		visit(a, site, "stored.html")
+		evaluate(a, `put('plain', 1).then(() => `+value+`).then(v => put('hard', v)).then(() => localStorage.token = 1)`)
+		wantTitle(t, visit(b, site, "stored.html?db"), "[token=1]")
+		equal(t, "copied from "+site, evaluate(b, `firstKeys`), "[]")
+		equal(t, "left on "+site, evaluate(a, `keys()`), "[hard plain]")
+	}
+}
+
+func TestAClosedProfileUndoesNoLogout(t *testing.T) {
+	t.Parallel()
+	own := product.NewComputer(t)
+	on := own.NewServer(t)
+	a, b := on.NewSession(t), on.NewSession(t)
+	own.ServeFixtures(t)
+	visit(a, "app", "stored.html")
+	evaluate(a, `localStorage.token = 1; localStorage.theme = 'dark'; put('user', 1).then(() => put('draft', 1))`)
+	wantTitle(t, visit(b, "app", "stored.html"), "[theme=dark token=1]")
+	evaluate(b, `navigator.serviceWorker.register('offline.js').then(() => navigator.serviceWorker.ready).then(() => true)`)
+	b.MustCall("end_session", nil)
+
+	evaluate(a, `localStorage.removeItem('token'); inStore('values', s => s.delete('user'))`)
+	a.MustCall("end_session", nil)
+	equal(t, "modes", own.Exec(t, "cd ~/.computer-mcp/site-data && stat -c %a . * | sort -u | xargs"), "600 700")
+	harness.Docker(t, "kill", own.Name)
+
+	a, b = on.NewSession(t), on.NewSession(t)
+	own.ServeFixtures(t)
+	a.Observe()
+	wantTitle(t, visit(b, "app", "stored.html"), "[theme=dark]")
+	equal(t, "served by the worker", evaluate(b, `navigator.serviceWorker.controller !== null`), "true")
+	equal(t, "records where it was closed", evaluate(b, `keys()`), "[draft]")
+	wantTitle(t, visit(a, "app", "stored.html?db"), "[theme=dark]")
+	equal(t, "records where it logged out", evaluate(a, `firstKeys`), "[draft]")
+}

@@ -7,6 +7,7 @@ import (
 
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/browser/logins"
+	"computer-mcp/internal/guest/browser/storage"
 	"computer-mcp/internal/guest/system/proc"
 )
 
@@ -22,6 +23,7 @@ type Browser struct {
 	network        *network
 	news           *news
 	member         *logins.Member // nil for a private browser
+	storage        *storage.Link  // the same
 	extensionReady func()
 	closing        sync.Once
 
@@ -52,7 +54,25 @@ func (b *Browser) connect(ctx context.Context, address string) error {
 	b.conn, b.address = conn, address
 	b.mu.Unlock()
 	conn.Send("", "Browser.setDownloadBehavior", cdp.Params{"behavior": "default", "eventsEnabled": true})
-	return conn.Call(ctx, "", "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "tab"}, {"type": "service_worker"}}), nil)
+	if err := b.shareStorage(ctx); err != nil {
+		return err
+	}
+	err = conn.Call(ctx, "", "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "tab"}, {"type": "service_worker"}}), nil)
+	if err != nil && b.storage != nil {
+		b.storage.Leave()
+	}
+	return err
+}
+
+func (b *Browser) shareStorage(ctx context.Context) error {
+	if b.config.SiteData == nil {
+		return nil
+	}
+	link, err := storage.Start(ctx, b.conn, b.config.SiteData, b.config.profile())
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.storage = link
+	return err
 }
 
 // closeWhenGone tidies up after a browser that has quit or crashed.
@@ -68,10 +88,16 @@ func (b *Browser) close() {
 		if b.member != nil {
 			b.member.Leave()
 		}
+		if b.storage != nil {
+			b.storage.Leave()
+		}
 		// Unlike a signal, this makes it write the bookmarks that it has put off writing.
 		b.conn.Send("", "Browser.close", nil)
 		select {
 		case <-b.process.Done():
+			if b.storage != nil && b.process.ExitCode() == 0 {
+				b.storage.Exited()
+			}
 		case <-time.After(closeGrace):
 		}
 		b.process.Kill()

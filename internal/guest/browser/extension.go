@@ -66,6 +66,9 @@ func (b *Browser) listen(worker *target) {
 		_ = reply.into(&ready)
 	}
 	b.setListening(true)
+	if b.storage != nil {
+		b.storage.Lasting(worker.session)
+	}
 	b.extensionReady()
 }
 

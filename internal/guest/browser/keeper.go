@@ -13,6 +13,7 @@ import (
 
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/browser/logins"
+	"computer-mcp/internal/guest/browser/logins/sitedata"
 	"computer-mcp/internal/guest/browser/profile"
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
@@ -36,8 +37,9 @@ type Config struct {
 	Windows func() []screen.Window
 	// PageScript runs in our world of every document, before the document's own scripts.
 	PageScript string
-	// Logins and Profiles are what browsers share. Both are nil for a private one.
+	// Logins, SiteData and Profiles are what browsers share. All are nil for a private one.
 	Logins   *logins.Jar
+	SiteData *sitedata.Store
 	Profiles *profile.Profiles
 }
 

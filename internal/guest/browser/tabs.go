@@ -44,6 +44,7 @@ func (b *Browser) tabsAndDialogs(ctx context.Context) ([]*Tab, error) {
 	if err := b.conn.Call(ctx, "", "Target.getTargets", cdp.Params{"filter": onlyTabs}, &reply); err != nil {
 		return nil, err
 	}
+	reply.TargetInfos = slices.DeleteFunc(reply.TargetInfos, func(info targetInfo) bool { return b.storage.Hides(info.URL) })
 	slices.SortStableFunc(reply.TargetInfos, func(a, b targetInfo) int { return a.Tab.Index - b.Tab.Index })
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -73,6 +73,7 @@ func (b *Browser) handle(event cdp.Event) {
 	defer b.mu.Unlock()
 	t := b.targets[event.Session]
 	switch {
+	case b.storage != nil && b.storage.Handle(event):
 	case event.Method == "Target.attachedToTarget":
 		b.attached(t, event)
 	case event.Method == "Target.detachedFromTarget":
@@ -149,8 +150,7 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 		b.news.add(surface.Event{Kind: surface.TabOpened, At: time.Now()})
 	}
 	if t.kind != "tab" && t.kind != "page" && t.kind != "iframe" {
-		b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)
-		b.conn.Send(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": t.session})
+		crash.Go(func() { b.conn.Release(event.Session, t.session) })
 		return
 	}
 	b.targets[t.session] = t

@@ -17,6 +17,7 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/browser/logins"
+	"computer-mcp/internal/guest/browser/logins/sitedata"
 	"computer-mcp/internal/guest/browser/profile"
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/store"
@@ -36,6 +37,7 @@ type daemon struct {
 	viewer    *viewer.Viewer
 	timelines *timeline.Recorder
 	logins    *logins.Jar
+	siteData  *sitedata.Store
 	profiles  profile.Profiles
 
 	saving  sync.Mutex
@@ -51,6 +53,7 @@ func Run(ctx context.Context) error {
 	d.sessions = session.NewRegistry[*workspace](api.MaxScreens, loadRecords())
 	d.idle = loadIdleStop(store.Path("stop.json"))
 	d.logins = logins.NewJar(store.Path("logins.json"))
+	d.siteData = sitedata.NewStore(store.Path("site-data"))
 	d.profiles.Dir = store.Path("browser")
 	d.timelines = timeline.NewRecorder(store.Path("timeline"), timelineLimit)
 	defer d.timelines.Close()

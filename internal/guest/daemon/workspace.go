@@ -121,7 +121,7 @@ func (d *daemon) deskConfig(t *task, number int) desk.Config {
 		DevToolsIdle: settings.DevToolsIdle,
 	}
 	if !settings.Private {
-		config.Logins, config.Profiles = d.logins, &d.profiles
+		config.Logins, config.SiteData, config.Profiles = d.logins, d.siteData, &d.profiles
 	}
 	return config
 }

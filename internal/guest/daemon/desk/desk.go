@@ -12,6 +12,7 @@ import (
 	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/browser/bridge"
 	"computer-mcp/internal/guest/browser/logins"
+	"computer-mcp/internal/guest/browser/logins/sitedata"
 	"computer-mcp/internal/guest/browser/profile"
 	"computer-mcp/internal/guest/look"
 	"computer-mcp/internal/guest/screen"
@@ -30,8 +31,9 @@ type Config struct {
 	MaxShortSide int // of images; zero is no limit
 	Env          []string
 	Refs         *surface.Refs // the session's, so that a reopened screen gives out no ref again
-	// Logins and Profiles are what browsers share. Both are nil for a private session.
+	// Logins, SiteData and Profiles are what browsers share. All are nil for a private session.
 	Logins       *logins.Jar
+	SiteData     *sitedata.Store
 	Profiles     *profile.Profiles
 	AdBlock      bool
 	DevToolsIdle time.Duration
@@ -65,7 +67,8 @@ func Open(ctx context.Context, config Config) (*Desk, error) {
 	})
 	d.browser = browser.NewKeeper(browser.Config{
 		Screen: config.Number, Env: top.Env, Scratch: top.Scratch(), Group: &top.Group, Windows: top.Display.Windows,
-		PageScript: front.PageScript, AdBlock: config.AdBlock, Logins: config.Logins, Profiles: config.Profiles,
+		PageScript: front.PageScript, AdBlock: config.AdBlock,
+		Logins: config.Logins, SiteData: config.SiteData, Profiles: config.Profiles,
 	})
 	d.native = &native.Reader{Session: top.Bus, Windows: top.Display}
 	surfaces := front.Finder{Windows: top.Display, Browser: d.browser, Native: d.native}
