@@ -62,6 +62,7 @@ type batch struct {
 	place    files.Place
 	began    time.Time
 
+	byName   bool // it has looked a target up
 	pictured bool // the reply will have a screenshot
 	// startsUntil is how long something that was opened may take to start, since a listing of half of it is of no use.
 	startsUntil time.Time
@@ -137,6 +138,7 @@ func (b *batch) run(ctx context.Context, s step) (err error) {
 	}
 	b.outcome.Effects = append(b.outcome.Effects, Effect{})
 	if s.resolve != nil {
+		b.byName = true
 		if s, err = s.resolve(ctx, b); err != nil {
 			return err
 		}
@@ -192,6 +194,9 @@ func (b *batch) showResult(ctx context.Context, request api.Act, before look.Vie
 
 func (b *batch) showChanges(ctx context.Context, before look.View) {
 	b.outcome.Changes = new(b.actor.Looker.ChangesSince(ctx, before))
+	if b.byName {
+		b.outcome.Changes.OmitRenewed(before)
+	}
 	b.hear(&b.outcome.Changes.Situation)
 }
 

@@ -7,54 +7,6 @@ import (
 	"computer-mcp/internal/guest/surface"
 )
 
-// View is the elements and text that were found at one time.
-type View struct {
-	Elements []surface.Known
-	Texts    []string
-	Places   []int // as in a surface.Listing
-	// Beyond and Covered count the elements that are left out for being out of view, or under a dialog or a menu.
-	Beyond, Covered int
-	Gaps            surface.Gaps
-	Secrets         []string
-
-	// Of what is covered, that which the agent was told before. It will be no news when it shows again.
-	behind      []surface.Known
-	behindTexts []string
-	untold      bool // the agent has not been given it
-}
-
-func (l *Looker) name(front surface.Surface, found surface.Listing, told bool) View {
-	named := l.refs.Name(found, front.About().Window.ID, told)
-	for i := range named {
-		named[i].At = l.screen.ToView(named[i].At)
-	}
-	return View{
-		Elements: named, Texts: found.Texts, Places: found.Places, Beyond: found.Beyond, Covered: found.Covered,
-		Gaps: found.Gaps, Secrets: found.Secrets, untold: !told,
-	}
-}
-
-// Name gives refs to elements that the agent will be told of.
-func (l *Looker) Name(front surface.Surface, elements []surface.Element) []surface.Known {
-	return l.name(front, surface.Listing{Elements: elements}, true).Elements
-}
-
-// keepBehind takes over from an earlier view what a listing leaves out for being covered.
-func (v *View) keepBehind(before View, found surface.Listing) {
-	if found.Behind == nil || found.Covered == 0 {
-		return
-	}
-	for _, k := range slices.Concat(before.Elements, before.behind) {
-		if found.Behind(k.Node) {
-			v.behind = append(v.behind, k)
-		}
-	}
-	v.behindTexts = before.behindTexts
-	if len(before.behind) == 0 && len(v.behind) > 0 {
-		v.behindTexts = before.Texts
-	}
-}
-
 // Changes is how what is in view differs from an earlier view. An element that only moved has not changed.
 type Changes struct {
 	Situation Situation
@@ -66,7 +18,10 @@ type Changes struct {
 	NewOrder          []string        // the refs of the stretch that is in a new order, as after sorting or dragging
 	NewTexts          []int           // by their index
 	Gone              []surface.Known
-	Carried           int // links that were on the page before this one too, and have kept their refs
+	// Replaced is whether nothing of the earlier view is left. Carried then counts the links that earlier pages had too,
+	// which have kept their refs, and Renewed the other elements that are left out for being as they were.
+	Replaced         bool
+	Carried, Renewed int
 	// Recounted is whether other numbers of elements are left out than before.
 	Recounted bool
 }
@@ -90,7 +45,7 @@ func (l *Looker) ChangesSince(ctx context.Context, before View) Changes {
 	front := l.surfaces.Front(ctx)
 	found, err := front.List(ctx, surface.Query{})
 	now := l.name(front, found, true)
-	now.keepBehind(before, found)
+	now.inherit(before, found)
 	l.told.Store(&now)
 	changes := Changes{Now: now, Unread: err}
 	if err == nil {
@@ -103,50 +58,78 @@ func (l *Looker) ChangesSince(ctx context.Context, before View) Changes {
 // Compare returns how two views differ.
 func Compare(before, now View) Changes {
 	c := Changes{Now: now, Appeared: map[string]bool{}, Changed: map[string]bool{}}
-	c.Recounted = now.Beyond != before.Beyond || now.Covered != before.Covered
+	c.Recounted = now.Beyond != before.Beyond || now.Covered != before.Covered || now.Crowded != before.Crowded
 	earlier := slices.Concat(before.Elements, before.behind)
-	was := make(map[string]surface.Known, len(earlier))
-	for _, k := range earlier {
-		was[k.Ref] = k
+	was, is := byRef(earlier), byRef(slices.Concat(now.Elements, now.behind))
+	stayed := func(k surface.Known) bool {
+		old, wasThere := was[k.Ref]
+		present, isThere := is[k.Ref]
+		return wasThere && isThere && old.Item.Document == present.Item.Document
 	}
-	var orderBefore, orderNow []string // of the elements that are in both
-	ordered, samePage := map[string]bool{}, false
+	c.Replaced = len(earlier) > 0 && len(now.Elements) > 0 && !slices.ContainsFunc(earlier, func(k surface.Known) bool { return stayed(k) && !k.Outer })
 	for _, k := range now.Elements {
-		old, stayed := was[k.Ref]
-		delete(was, k.Ref)
-		carried := stayed && old.Item.Document != k.Item.Document
+		old, wasThere := was[k.Ref]
+		at, wasTold := before.links[k.Ref]
 		switch {
-		case !stayed || carried && before.untold:
+		case !wasThere && wasTold && c.Replaced && at == k.At:
+			c.Carried++
+		case !wasThere, before.untold && !stayed(k):
 			c.Appeared[k.Ref] = true
 		case differs(old.Element, k.Element):
 			c.Changed[k.Ref] = true
-		case carried:
+		case !stayed(k):
 			c.Carried++
 		}
-		if stayed && !carried && len(before.behind) == 0 {
-			orderNow, ordered[k.Ref] = append(orderNow, k.Ref), true
-		}
-		samePage = samePage || stayed && !carried && !k.Outer
-	}
-	for _, k := range now.behind {
-		delete(was, k.Ref)
-		samePage = true
 	}
 	for _, k := range earlier {
-		if _, gone := was[k.Ref]; gone {
+		if _, isThere := is[k.Ref]; !isThere {
 			c.Gone = append(c.Gone, k)
-		} else if ordered[k.Ref] {
-			orderBefore = append(orderBefore, k.Ref)
 		}
 	}
+	if len(before.behind)+len(now.behind) == 0 {
+		c.NewOrder = reordered(refsOf(earlier, stayed), refsOf(now.Elements, stayed))
+	}
 	// A text that the last page had too says as much of the new one, as a row's "Closed" does.
-	known := slices.Concat(before.Texts, before.behindTexts)
-	if !samePage && len(c.Gone)+c.Carried > 0 && len(c.Appeared) > 0 {
-		known = nil
+	var known []string
+	if !c.Replaced {
+		known = slices.Concat(before.Texts, before.behindTexts)
 	}
 	c.NewTexts = newTexts(known, now.Texts)
-	c.NewOrder = reordered(orderBefore, orderNow)
 	return c
+}
+
+func byRef(all []surface.Known) map[string]surface.Known {
+	refs := make(map[string]surface.Known, len(all))
+	for _, k := range all {
+		refs[k.Ref] = k
+	}
+	return refs
+}
+
+func refsOf(all []surface.Known, counts func(surface.Known) bool) (refs []string) {
+	for _, k := range all {
+		if counts(k) {
+			refs = append(refs, k.Ref)
+		}
+	}
+	return refs
+}
+
+// OmitRenewed leaves out what a new page has just as the last one did, and in the same place. It is for an agent that
+// names elements by target, and so needs no new refs. Fields and headings stay, since they say which page this is.
+func (c *Changes) OmitRenewed(before View) {
+	if !c.Replaced || before.untold {
+		return
+	}
+	for _, k := range c.Now.Elements {
+		same := func(old surface.Known) bool {
+			return old.At == k.At && old.Row == k.Row && !differs(old.Element, k.Element)
+		}
+		if c.Appeared[k.Ref] && k.Name != "" && !k.Role.IsField() && k.Role != surface.Heading && slices.ContainsFunc(c.Gone, same) {
+			delete(c.Appeared, k.Ref)
+			c.Renewed++
+		}
+	}
 }
 
 // differs passes over what follows from a change that is reported anyway: the focus leaving, and a cover.

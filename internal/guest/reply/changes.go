@@ -14,7 +14,7 @@ const maxNamedGone = 12
 // changes is the block that says what appeared, changed or went.
 func (w wording) changes(c look.Changes) string {
 	changed, more := w.changedElements(c)
-	lines := slices.Concat(w.withTexts(c.Now, changed, append([]int{}, c.NewTexts...), "+ "), more, newOrder(c.NewOrder), w.goneElements(c.Gone))
+	lines := slices.Concat(w.withTexts(c.Now, changed, append([]int{}, c.NewTexts...), "+ "), more, newOrder(c.NewOrder), w.goneElements(c.Gone, c.Replaced && c.Situation.Front.Address != ""))
 	switch {
 	case c.Unread != nil:
 		lines = []string{"No elements: " + w.failure(c.Unread) + "."}
@@ -25,6 +25,9 @@ func (w wording) changes(c look.Changes) string {
 	}
 	if c.Carried > 0 {
 		lines = append(lines, fmt.Sprintf("(%d links are as before, with the same refs)", c.Carried))
+	}
+	if c.Renewed > 0 {
+		lines = append(lines, fmt.Sprintf("(%d more are as before, but their refs are not: use targets)", c.Renewed))
 	}
 	if c.Recounted {
 		lines = append(lines, leftOut(c.Now, "are behind the dialog or menu")...)
@@ -123,6 +126,9 @@ func leftOut(v look.View, covered string) (lines []string) {
 	if v.Covered > 0 {
 		lines = append(lines, fmt.Sprintf("(%d more %s)", v.Covered, covered))
 	}
+	if v.Crowded > 0 {
+		lines = append(lines, fmt.Sprintf("(%d more are in toolbars; find lists them)", v.Crowded))
+	}
 	if v.Beyond > 0 {
 		lines = append(lines, fmt.Sprintf("(%d more are out of view; find or all: true lists them)", v.Beyond))
 	}
@@ -136,8 +142,8 @@ func newOrder(refs []string) []string {
 	return []string{"~ new order: " + shorten(strings.Join(refs, " "), maxValue)}
 }
 
-func (w wording) goneElements(gone []surface.Known) (lines []string) {
-	if len(gone) > maxNamedGone {
+func (w wording) goneElements(gone []surface.Known, withTheirPage bool) (lines []string) {
+	if len(gone) > maxNamedGone || withTheirPage && len(gone) > 1 {
 		return []string{fmt.Sprintf("- %d elements are gone or out of view", len(gone))}
 	}
 	for _, k := range gone {

@@ -8,6 +8,9 @@ import (
 // MaxListed bounds the elements that one listing looks into.
 const MaxListed = 1000
 
+// CrowdedBar is the number of items above which a toolbar's buttons are only counted. Such a bar repeats menus and keys.
+const CrowdedBar = 16
+
 // Query selects elements. The zero value selects those in view.
 type Query struct {
 	Find string
@@ -35,6 +38,7 @@ type Listing struct {
 	Texts    []string // the plain text in view, a line each
 	// Places says of each text how many elements come before it. Those that it lacks come last.
 	Places  []int
+	Crowded int // buttons that are left out for being in a toolbar with more than CrowdedBar items
 	Covered int // elements in view that are left out for being under a dialog or a menu
 	Beyond  int // elements left out for being out of view
 	Omitted int // elements left out for being too many

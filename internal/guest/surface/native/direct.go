@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/godbus/dbus/v5"
+
+	"computer-mcp/internal/guest/system/crash"
 )
 
 // to returns the connection on which to call an application.
@@ -20,7 +22,7 @@ func (c *connection) goDirect(root object) {
 	if _, tried := c.direct.LoadOrStore(root.Owner, nil); tried {
 		return
 	}
-	go func() {
+	crash.Go(func() {
 		asking, cancel := context.WithTimeout(c.Context(), walkLimit)
 		defer cancel()
 		var address string
@@ -37,5 +39,5 @@ func (c *connection) goDirect(root object) {
 			c.direct.Store(root.Owner, line)
 			<-line.Context().Done()
 		}
-	}()
+	})
 }

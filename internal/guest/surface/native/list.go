@@ -49,6 +49,7 @@ func list(ctx context.Context, owner *Surface, trees []*node, q surface.Query, w
 		l.visit(ctx, tree, place{clip: l.screen(), inPopup: i > 0, list: l.opener})
 	}
 	l.Beyond += int(w.passed.Load())
+	l.Crowded = int(w.crowded.Load())
 	l.Gaps.Cut = l.Gaps.Cut || w.cut.Load() || ctx.Err() != nil
 	if len(trees) > 0 {
 		identify(l.Elements, l.parents, trees[0])

@@ -17,8 +17,6 @@ const (
 	walkLimit   = 4 * time.Second
 	maxNodes    = 3000
 	maxChildren = 600
-	// crowdedBar is the number of items above which a tool bar's buttons are only counted. Such a bar repeats its menus.
-	crowdedBar = 16
 )
 
 // node is an accessible object with what is below it.
@@ -54,9 +52,10 @@ type walker struct {
 	// leaves are the roles below which nothing is wanted.
 	leaves []string
 
-	count  atomic.Int32
-	passed atomic.Int32 // controls that only a wide walk reads
-	cut    atomic.Bool
+	count   atomic.Int32
+	passed  atomic.Int32 // controls that only a wide walk reads
+	crowded atomic.Int32 // and buttons of crowded tool bars
+	cut     atomic.Bool
 }
 
 var (
@@ -85,7 +84,7 @@ func (w *walker) readChild(ctx context.Context, o object, parent *node, index in
 	}
 	n.role = o.role(ctx)
 	if n.crowded && !w.wide && roles[n.role] == surface.Button && n.states&(checked|pressed|focused) == 0 {
-		w.passed.Add(1)
+		w.crowded.Add(1)
 		return nil
 	}
 	n.whole = n.whole || isDialog(n.role) || isMenuItem(n.role)
@@ -103,7 +102,7 @@ func (w *walker) readChild(ctx context.Context, o object, parent *node, index in
 		}
 	}
 	children, first := w.childrenOf(ctx, n)
-	n.crowded = n.crowded || n.role == "tool bar" && len(children) > crowdedBar
+	n.crowded = n.crowded || n.role == "tool bar" && len(children) > surface.CrowdedBar
 	n.children = make([]*node, len(children))
 	for i, child := range children {
 		wg.Go(func() { n.children[i] = w.readChild(ctx, child, n, first+i) })

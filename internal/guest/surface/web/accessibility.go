@@ -94,13 +94,14 @@ func (c control) apply(ax axNode, e *surface.Element) {
 	if role := ax.Role.String(); slices.Contains(listedRoles, role) {
 		e.Role = surface.Role(role)
 	}
-	// What has no role would be named by its tool tip, or by its cells run together.
-	if e.Role != surface.Clickable || e.Name == "" || c.get("aria-labelledby") != "" {
+	// What has no role would be named by its tool tip, or by its cells run together, and a heading by the tool tips in it too.
+	if e.Role != surface.Clickable && e.Role != surface.Heading || e.Name == "" || c.get("aria-labelledby") != "" {
 		e.Name = cmp.Or(surface.Tidy(ax.Name.String()), e.Name)
 	}
 	e.Value = ax.Value.String()
-	if e.Name == surface.Tidy(e.Value) && ax.Name.String() == "" {
-		e.Name = "" // the text of an editable area is its value
+	isOpen := c.role == "combobox" && c.via == nil && e.Value != "" && strings.HasPrefix(c.innerText(), surface.Tidy(e.Value))
+	if (e.Name == surface.Tidy(e.Value) || isOpen) && ax.Name.String() == "" {
+		e.Name = "" // the text of an editable area is its value, and that of an open drop-down its options too
 	}
 	e.States = 0
 	for _, property := range ax.Properties {

@@ -145,6 +145,9 @@ func (c *collector) visit(n *node, inside bool) {
 	guessed := found.role == "" && !inside && n.invitesClicks()
 	if guessed {
 		found.role = "clickable"
+		if n.parent.get("role") == "menu" {
+			found.role = "menuitem"
+		}
 	}
 	at := len(c.controls)
 	if found.role != "" {
@@ -241,7 +244,7 @@ func (c control) describe(p *page) surface.Element {
 	switch {
 	case c.via != nil:
 		e.Name = cmp.Or(c.via.get("aria-label"), c.labelText)
-	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea":
+	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea" || c.role == "listbox":
 		e.Name = c.get("aria-label")
 	case c.role == "text":
 		e.Name = cmp.Or(c.labelText, surface.Tidy(c.text))

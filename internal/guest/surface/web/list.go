@@ -62,7 +62,7 @@ func inSight(d *document, all []control, over layers, l *surface.Listing) []cont
 			}
 		}
 	}
-	whole := over.listedWhole(open, covers)
+	whole, crowded := over.listedWhole(open, covers), inCrowdedBars(all)
 	if offered {
 		l.Covered, l.Behind = len(covered), d.behind(all, over)
 	} else {
@@ -70,7 +70,12 @@ func inSight(d *document, all []control, over layers, l *surface.Listing) []cont
 	}
 	listed := slices.DeleteFunc(open, func(c control) bool { return !c.inView() && !whole[c.node] || c.isBlank() })
 	l.Beyond = len(all) - len(listed) - l.Covered
-	return slices.DeleteFunc(listed, func(c control) bool { return c.repeatsLink() || offered && c.isShade(covers) })
+	return withoutPictureLinks(slices.DeleteFunc(listed, func(c control) bool {
+		if crowded[c.node] {
+			l.Crowded++
+		}
+		return crowded[c.node] || c.repeatsLink() || offered && c.isShade(covers)
+	}))
 }
 
 // behind returns a test of whether a node is one of the controls, and is covered.
@@ -131,7 +136,7 @@ func plainLines(root *node, all, listed []control, over layers) (texts []string,
 		case n.tag == "#text":
 			return (n.inView() || over.inOverlay(n)) && over.coverOf(n) == nil
 		case own[n]:
-			return n.display == "inline" || n.celled && n.tag == "a"
+			return n.display == "inline" || n.tag == "a" && (n.celled || !n.isBlock())
 		}
 		isPageFooter := n.get("role") == "contentinfo" || n.tag == "footer" && n.parent.tag == "body"
 		return !isPageFooter && (n.tag != "label" || !n.listens)
@@ -147,7 +152,7 @@ func plainLines(root *node, all, listed []control, over layers) (texts []string,
 	for _, l := range linesOf(root, counts) {
 		if slices.ContainsFunc(l, func(r run) bool { return !isOwn(r) }) {
 			place, _ := slices.BinarySearchFunc(listed, l[0].order, func(c control, order int) int { return c.order - order })
-			texts, places = append(texts, l.String()), append(places, place)
+			texts, places = append(texts, l.withoutCellsOf(isOwn).String()), append(places, place)
 		}
 	}
 	return texts, places

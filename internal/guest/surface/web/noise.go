@@ -3,6 +3,8 @@ package web
 import (
 	"slices"
 	"strings"
+
+	"computer-mcp/internal/guest/surface"
 )
 
 // isBlank reports whether a control has no name and draws nothing, as one does that shows only under the pointer.
@@ -45,4 +47,57 @@ func (c control) repeatsLink() bool {
 		return text.shown
 	}
 	return c.role == "heading" && c.get("aria-label") == "" && c.textWhere(isOwn) == ""
+}
+
+// inCrowdedBars returns the buttons, other than pressed ones, of the toolbars that have many.
+func inCrowdedBars(all []control) map[*node]bool {
+	const deepest = 5
+	bars := map[*node][]*node{}
+	for _, c := range all {
+		if c.role != "button" || c.get("aria-pressed") == "true" {
+			continue
+		}
+		for above, depth := c.parent, 0; above != nil && depth < deepest; above, depth = above.parent, depth+1 {
+			if above.get("role") == "toolbar" {
+				bars[above] = append(bars[above], c.node)
+			}
+		}
+	}
+	crowded := map[*node]bool{}
+	for _, buttons := range bars {
+		for _, button := range buttons {
+			crowded[button] = len(buttons) > surface.CrowdedBar
+		}
+	}
+	return crowded
+}
+
+// withoutPictureLinks drops a link that has no words, as a portrait has, if the next leads to the same place and has some.
+func withoutPictureLinks(all []control) (kept []control) {
+	for i, c := range all {
+		repeated := i+1 < len(all) && c.tag == "a" && c.get("href") == all[i+1].get("href") && c.address() != ""
+		if !repeated || cellsOf(c.node) != "" || cellsOf(all[i+1].node) == "" {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// withoutCellsOf drops the cells that are nothing but controls, if there are more than two, as in a bar of tabs.
+func (l line) withoutCellsOf(isControl func(run) bool) (kept line) {
+	dropped := 0
+	for first, end := 0, 1; first < len(l); first, end = end, end+1 {
+		for end < len(l) && l[end].before != surface.CellBreak {
+			end++
+		}
+		if cell := l[first:end]; slices.ContainsFunc(cell, func(r run) bool { return !isControl(r) }) {
+			kept = append(kept, cell...)
+		} else {
+			dropped++
+		}
+	}
+	if dropped <= 2 {
+		return l
+	}
+	return kept
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // rowText returns the text that tells a control from others of its name: that of its row, or else of its part of the page.
@@ -23,7 +24,7 @@ func (it *items) rowText(c control) string {
 	if row := it.rowAbove(c); row != nil {
 		return it.cells(row)
 	}
-	if r.nodes != nil && r.peers != nil {
+	if r.nodes != nil && r.peers != nil && r.nodes[0].box.Dy() <= tallestCell && r.nodes[0].hasPlainText() {
 		return it.cells(r.nodes[0])
 	}
 	if it.sections || known.name != "" && it.alike[[2]string{c.role, known.name}] > 1 {
@@ -49,11 +50,19 @@ func (it *items) rowAbove(c control) (band *node) {
 		case !isRow && !isBand, len(it.piecesOf([]*node{above}, c.node)) == 0:
 		case isRow:
 			return above
-		default:
+		case above.hasPlainText(): // or else it is a bar of links
 			band = above
 		}
 	}
 	return band
+}
+
+func (n *node) hasPlainText() (found bool) {
+	n.walk(func(below *node) bool {
+		found = found || below.tag == "#text" && below.legible && strings.ContainsFunc(below.text, isWordy)
+		return !found && below.tag != "a" && below.tag != "button"
+	})
+	return found
 }
 
 func (n *node) isRow() bool {

@@ -79,7 +79,7 @@ func (s *tabSurface) List(ctx context.Context, q surface.Query) (surface.Listing
 	if slices.ContainsFunc(around.Elements, func(e surface.Element) bool { return e.Role != surface.TabRole }) {
 		found.Texts = append(found.Texts, around.Texts...)
 	}
-	found.Beyond += around.Beyond
+	found.Beyond += around.Beyond + around.Crowded
 	found.Gaps.Cut, found.Gaps.Browser = around.Gaps.Cut, aroundErr != nil
 	return found, err
 }

@@ -16,7 +16,11 @@ var inputTypes = []surface.InputType{
 // addMarkup adds what an agent needs in order to fill a field, and the accessibility tree leaves out.
 func (c control) addMarkup(e *surface.Element) {
 	if c.via != nil {
-		e.Value = cmp.Or(e.Value, c.legibleText())
+		if e.Value == "" && c.via.tag == "textarea" {
+			e.Value = c.editorText()
+		} else if e.Value == "" {
+			e.Value = c.legibleText()
+		}
 		c.node = c.via
 	}
 	switch kind := strings.ToLower(c.get("type")); {
@@ -47,6 +51,25 @@ func (c control) addMarkup(e *surface.Element) {
 			return true
 		})
 	}
+}
+
+// editorText returns the lines that an editor has drawn, from the top, without the numbers in its gutter.
+func (n *node) editorText() string {
+	lines := linesOf(n, func(*node) bool { return true })
+	isNumber := func(l line) bool { return strings.Trim(l.String(), "0123456789") == "" }
+	left := far
+	for _, l := range lines {
+		if !isNumber(l) {
+			left = min(left, l[0].box.Min.X)
+		}
+	}
+	lines = slices.DeleteFunc(lines, func(l line) bool { return isNumber(l) && l[0].box.Max.X <= left })
+	slices.SortStableFunc(lines, func(a, b line) int { return a[0].box.Min.Y - b[0].box.Min.Y })
+	var texts []string
+	for _, l := range lines {
+		texts = append(texts, l.String())
+	}
+	return strings.Join(texts, "\n")
 }
 
 // number reads an attribute, as far as it is a number.

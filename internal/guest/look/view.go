@@ -1,0 +1,75 @@
+package look
+
+import (
+	"image"
+	"maps"
+	"slices"
+
+	"computer-mcp/internal/guest/surface"
+)
+
+// View is the elements and text that were found at one time.
+type View struct {
+	Elements []surface.Known
+	Texts    []string
+	Places   []int // as in a surface.Listing
+	// The elements that are left out for being out of view, under a dialog or a menu, or in a crowded toolbar.
+	Beyond, Covered, Crowded int
+	Gaps                     surface.Gaps
+	Secrets                  []string
+
+	// Of what is covered, that which the agent was told before. It will be no news when it shows again.
+	behind      []surface.Known
+	behindTexts []string
+	links       map[string]image.Point // where each was that the agent has been told of, in this view or those before it
+	untold      bool                   // the agent has not been given it
+}
+
+func (l *Looker) name(front surface.Surface, found surface.Listing, told bool) View {
+	named := l.refs.Name(found, front.About().Window.ID, told)
+	for i := range named {
+		named[i].At = l.screen.ToView(named[i].At)
+	}
+	return View{
+		Elements: named, Texts: found.Texts, Places: found.Places, Beyond: found.Beyond, Covered: found.Covered, Crowded: found.Crowded,
+		Gaps: found.Gaps, Secrets: found.Secrets, untold: !told,
+	}
+}
+
+// Name gives refs to elements that the agent will be told of.
+func (l *Looker) Name(front surface.Surface, elements []surface.Element) []surface.Known {
+	return l.name(front, surface.Listing{Elements: elements}, true).Elements
+}
+
+// keepBehind takes over from an earlier view what a listing leaves out for being covered.
+func (v *View) keepBehind(before View, found surface.Listing) {
+	if found.Behind == nil || found.Covered == 0 {
+		return
+	}
+	for _, k := range slices.Concat(before.Elements, before.behind) {
+		if found.Behind(k.Node) {
+			v.behind = append(v.behind, k)
+		}
+	}
+	v.behindTexts = before.behindTexts
+	if len(before.behind) == 0 && len(v.behind) > 0 {
+		v.behindTexts = before.Texts
+	}
+}
+
+// maxLinks bounds the links that a view remembers.
+const maxLinks = 1000
+
+// inherit takes over from an earlier view what the agent still knows.
+func (v *View) inherit(before View, found surface.Listing) {
+	v.keepBehind(before, found)
+	v.links = map[string]image.Point{}
+	if len(before.links) < maxLinks {
+		maps.Copy(v.links, before.links)
+	}
+	for _, k := range v.Elements {
+		if k.Address != "" {
+			v.links[k.Ref] = k.At
+		}
+	}
+}
