@@ -116,7 +116,7 @@ func TestTheServerIntroducesItselfBriefly(t *testing.T) {
 	}
 	text, err := json.Marshal(list)
 	t.Logf("tools/list is %d bytes", len(text))
-	if err != nil || len(list.Tools) != len(tools) || len(text) >= 18_000 {
+	if err != nil || len(list.Tools) != len(tools) || len(text) >= 17_000 {
 		t.Errorf("got %d tools in %d bytes, %v", len(list.Tools), len(text), err)
 	}
 }

@@ -37,7 +37,7 @@ type effects struct{ readOnly, destructive, idempotent, openWorld bool }
 
 // inSession is embedded in the input of every tool but start_computer.
 type inSession struct {
-	Session string `arg:"session,required" help:"Id from start_computer."`
+	Session string `arg:"session,required"`
 }
 
 type binder interface {

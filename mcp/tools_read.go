@@ -9,8 +9,8 @@ import (
 type screenReadInput struct {
 	inSession
 	What   string `arg:"what" enum:"elements,text,windows,console,clipboard" help:"Default elements."`
-	Find   string `arg:"find" help:"Only what holds this text, from the whole page. A match in a table row or list item gives all its controls."`
-	All    bool   `arg:"all" help:"Also elements scrolled out of view."`
+	Find   string `arg:"find" help:"Only what holds this text, from the whole page, with its row's controls."`
+	All    bool   `arg:"all" help:"Also elements that are out of view or covered."`
 	Offset int    `arg:"offset" help:"First line to return, to go on where a reply stopped."`
 }
 
@@ -18,8 +18,8 @@ var computerRead = tool[screenReadInput]{
 	name:  "computer_read",
 	title: "Read the screen as text",
 	description: `Reads the active window, web page or native application, as text: cheaper and more exact than a screenshot.
-- elements: the controls and headings in view, such as e12 button "Save" (640,412). Pass e12 as ref to computer_act, even if it is offscreen; it stays valid while the element exists.
-- text: all the page's text, as Markdown.
+- elements: the controls and text in view, such as e12 button "Save" (640,412). A ref lasts as long as its element. To act on something by name, no read is needed.
+- text: all of a page, PDF or spreadsheet, as Markdown.
 - windows: the open windows and tabs; click a ref to bring it forward.
 - console: the tab's errors and failed requests.`,
 	effects: effects{readOnly: true, idempotent: true},

@@ -10,7 +10,7 @@ import (
 type observeInput struct {
 	inSession
 	Force  bool    `arg:"force" help:"Send an image even if nothing changed."`
-	Region *region `arg:"region" help:"Return only this part, enlarged, to read small text. Coordinates for actions stay those of the full screenshot."`
+	Region *region `arg:"region" help:"Only this part, enlarged. Actions keep the coordinates of the full screenshot."`
 }
 
 type region struct {
@@ -23,8 +23,8 @@ type region struct {
 var computerObserve = tool[observeInput]{
 	name:  "computer_observe",
 	title: "Take a screenshot",
-	description: "Returns a screenshot of the session's screen, with its size, the cursor and the active window. " +
-		"If nothing changed since your last screenshot, it says so and sends no image.",
+	description: "Returns a screenshot, for what text cannot give: a canvas, a picture, how something looks. " +
+		"If nothing changed since your last one, it says so and sends no image.",
 	effects: effects{readOnly: true, idempotent: true},
 	run: func(ctx context.Context, s *server, in observeInput) (api.Reply, error) {
 		return api.Call(ctx, s.daemon, api.OpObserve, in.Session, api.Observe{Force: in.Force, Region: (*api.Region)(in.Region)})
@@ -33,8 +33,8 @@ var computerObserve = tool[observeInput]{
 
 // showInput is what the tools that open something take to say what their reply holds.
 type showInput struct {
-	Observe  *bool `arg:"observe" help:"As in computer_act."`
-	Elements bool  `arg:"elements" help:"As in computer_act."`
+	Observe  *bool `arg:"observe" help:"Return a screenshot. Default true."`
+	Elements bool  `arg:"elements" help:"Return its controls and text."`
 }
 
 func (in showInput) show() api.Show {
@@ -61,8 +61,8 @@ type openInput struct {
 var openPath = tool[openInput]{
 	name:  "open_path",
 	title: "Open an address or file",
-	description: "Shows a web address or a file on the screen and returns a screenshot once it has loaded. Addresses and " +
-		"HTML, PDF, image, text, JSON and XML files open in a new Chromium tab; other files in their own application.",
+	description: "Shows a web address or a file, and replies once it has loaded. Pass elements: true and observe: false for its " +
+		"controls and text in place of a screenshot. Addresses and HTML, PDF, image and text files open in Chromium; others in their own application.",
 	effects: effects{openWorld: true},
 	run: func(ctx context.Context, s *server, in openInput) (api.Reply, error) {
 		if in.Tab != "" && in.Tab != "new" && in.Tab != "current" {
@@ -86,7 +86,7 @@ type launchInput struct {
 var launchApp = tool[launchInput]{
 	name:  "launch_app",
 	title: "Launch an application",
-	description: "Starts a graphical application and returns a screenshot. If it has a window already and no uri is given, " +
+	description: "Starts a graphical application. If it has a window already and no uri is given, " +
 		"raises that instead. An unknown name lists what is installed.",
 	effects: effects{openWorld: true},
 	run: func(ctx context.Context, s *server, in launchInput) (api.Reply, error) {

@@ -40,7 +40,7 @@ var (
 
 	targetRoles = []Role{
 		Button, Cell, Checkbox, Clickable, Combobox, Heading, Link, Listbox, Menu, MenuItem, MenuItemCheckbox, MenuItemRadio, Option, PlainText,
-		Radio, Searchbox, Switch, Slider, SpinButton, TabRole, Terminal, Textbox, TreeItem, Dialog, AlertDialog, "video", "audio",
+		Radio, Searchbox, Switch, Slider, SpinButton, TabRole, Terminal, Textbox, TreeItem, Dialog, AlertDialog, "video", "audio", "calendar",
 	}
 )
 
