@@ -26,6 +26,7 @@ type NoTarget struct {
 	Matches int
 	// Unsure is whether there were too many elements to tell that a match is the only one.
 	Unsure  bool
+	Covered bool            // it would match, but for what lies over the element
 	Nearest []surface.Known // the matches, if there are any
 }
 
@@ -113,6 +114,9 @@ func (b *batch) awaitTarget(ctx context.Context, text string, target surface.Tar
 				return "", cmp.Or(context.Cause(ctx), err)
 			}
 			missing := &NoTarget{Text: text, Matches: len(matches), Unsure: found.Omitted > 0}
+			if covered := target.Covered(found.Elements, fits); len(matches) == 0 && len(covered) > 0 {
+				matches, missing.Covered = covered, true
+			}
 			missing.Nearest = b.nearest(ctx, front, target, matches)
 			return "", missing
 		}

@@ -53,6 +53,15 @@ func TestTargets(t *testing.T) {
 			r.Errorf("got %v", err)
 		}
 	})
+	run(t, "say so if the element is covered", func(r *rig) {
+		under := save
+		under.States = surface.Covered
+		r.show(under)
+		if _, err := r.try(clickSave); !as[*NoTarget](r, err).Covered {
+			r.Errorf("got %v", err)
+		}
+		r.wantInput("")
+	})
 	run(t, "of a drag", func(r *rig) {
 		r.show(save, other)
 		nodeOf(other).Others = []surface.Element{other}

@@ -58,7 +58,7 @@ func (l *Looker) ChangesSince(ctx context.Context, before View) Changes {
 // Compare returns how two views differ.
 func Compare(before, now View) Changes {
 	c := Changes{Now: now, Appeared: map[string]bool{}, Changed: map[string]bool{}}
-	c.Recounted = now.Beyond != before.Beyond || now.Covered != before.Covered || now.Crowded != before.Crowded
+	c.Recounted = now.leftOut() != before.leftOut()
 	earlier := slices.Concat(before.Elements, before.behind)
 	was, is := byRef(earlier), byRef(slices.Concat(now.Elements, now.behind))
 	stayed := func(k surface.Known) bool {

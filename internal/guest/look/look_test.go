@@ -177,3 +177,23 @@ func TestALinkKeepsItsRefOnTheNextPageIfItLeadsToTheSamePlace(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatANewPageRepeatsInPlaceIsCountedButForItsFields(t *testing.T) {
+	var refs surface.Refs
+	pageOf := func(document string) View {
+		all := buttons("Star", "Town", "Moves")
+		all[1].Role = surface.Textbox
+		for i := range all {
+			all[i].Node = &surfacetest.Node{Name: document + all[i].Name}
+			all[i].Item.Document = document
+		}
+		all[2].At.Y = len(document)
+		return View{Elements: refs.Name(surface.Listing{Elements: all}, 1, true)}
+	}
+	before := pageOf("a")
+	c := Compare(before, pageOf("bb"))
+	c.OmitRenewed(before)
+	if got := slices.Sorted(maps.Keys(c.Appeared)); c.Renewed != 1 || !slices.Equal(got, []string{"e5", "e6"}) {
+		t.Errorf("%d are renewed, and %q appeared", c.Renewed, got)
+	}
+}

@@ -36,6 +36,8 @@ func (l *Looker) name(front surface.Surface, found surface.Listing, told bool) V
 	}
 }
 
+func (v *View) leftOut() [3]int { return [3]int{v.Beyond, v.Covered, v.Crowded} }
+
 // Name gives refs to elements that the agent will be told of.
 func (l *Looker) Name(front surface.Surface, elements []surface.Element) []surface.Known {
 	return l.name(front, surface.Listing{Elements: elements}, true).Elements

@@ -95,8 +95,9 @@ func foldBlanks(all []surface.Known, lines []string) {
 		x, y := all[a], all[b]
 		return lines[b] != "" && y.Name+y.Value == "" && !y.Role.IsField() && x.Role == y.Role && x.Hint == y.Hint && x.Row == y.Row && x.States == y.States
 	}
-	for first, end := 0, 0; first < len(all); first = max(end, first+1) {
-		for end = first; end < len(all) && alike(first, end); {
+	for first := 0; first < len(all); first++ {
+		end := first
+		for end < len(all) && alike(first, end) {
 			end++
 		}
 		if end-first >= fewest {

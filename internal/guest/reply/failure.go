@@ -126,6 +126,8 @@ func (w wording) noTarget(e *act.NoTarget) string {
 	switch target := w.clip(e.Text, maxName); {
 	case e.Matches > 1:
 		problem = fmt.Sprintf("%d elements match %s; give a role, a row or one of these refs:", e.Matches, target)
+	case e.Covered:
+		problem = fmt.Sprintf("no element matches %s but what a dialog or menu covers; close that first:", target)
 	case e.Unsure:
 		problem = fmt.Sprintf("the page has too many elements to tell which is %s; give a row or a ref:", target)
 	case len(e.Nearest) == 0:

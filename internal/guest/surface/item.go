@@ -33,10 +33,22 @@ func Successor(k Known, now []Element) int {
 	if i := only(now, func(e Element) bool { return identical(k.Element, e) && mayReplace(k.Element, e) }); i >= 0 {
 		return i
 	}
-	if own >= 0 && sameItem(k.Element, now[own], k.Used) {
+	if own >= 0 && sameItem(k.Element, now[own], k.Used) && !movedOn(k.Element, now[own], now) {
 		return own
 	}
 	return only(now, func(e Element) bool { return mayReplace(k.Element, e) && redrawn(k, e) })
+}
+
+// movedOn reports whether an element has lost its name to another, as in a list that keeps its rows and shifts what they show.
+func movedOn(old, own Element, all []Element) bool {
+	first := func(e Element) string {
+		cell, _, _ := strings.Cut(e.Name, CellBreak)
+		return cell
+	}
+	if old.Item.Alike || old.Name == "" || first(old) == first(own) || toggles(old.Name, own.Name) {
+		return false
+	}
+	return slices.ContainsFunc(all, func(e Element) bool { return first(e) == first(old) && (e.Role == old.Role || e.Role == Clickable) })
 }
 
 func only(elements []Element, match func(Element) bool) int {

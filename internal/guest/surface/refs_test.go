@@ -67,3 +67,17 @@ func TestEveryStateHasAName(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestARefDoesNotStayWithARowThatNowShowsAnotherFile(t *testing.T) {
+	row := func(key string, role surface.Role, name string) surface.Element {
+		e := surfacetest.Element(role, key, 0, 0)
+		e.Name = name
+		return e
+	}
+	var refs surface.Refs
+	old := refs.Name(surface.Listing{Elements: []surface.Element{row("first", surface.Button, "b.csv")}}, 1, true)
+	shifted := []surface.Element{row("first", surface.Button, "a.txt"), row("second", surface.Clickable, "b.csv | 2 KB")}
+	if now := refs.Name(surface.Listing{Elements: shifted}, 1, true); now[0].Ref == old[0].Ref {
+		t.Errorf("%s now means %s", now[0].Ref, now[0].Name)
+	}
+}

@@ -114,10 +114,7 @@ func (t Target) inRow(row string) bool { return t.Row == "" || t.row.MatchString
 
 // Among returns the elements that the target means. Unless it gives a role, only those count whose role fits the action.
 func (t Target) Among(all []Element, fits func(Role) bool) []Element {
-	found := slices.DeleteFunc(slices.Clone(all), func(e Element) bool {
-		wrongRole := t.Role != "" && e.Role != t.Role || t.Role == "" && (!fits(e.Role) || e.Outer && e.Role == TabRole)
-		return wrongRole || e.States.Has(Covered) || !t.names(e) || !t.inRow(e.Row)
-	})
+	found := slices.DeleteFunc(slices.Clone(all), func(e Element) bool { return e.States.Has(Covered) || !t.describes(e, fits) })
 	found = prefer(found, func(e Element) bool { return !e.Clipped })
 	found = prefer(found, func(e Element) bool { return !e.Outer || e.Role != TabRole })
 	// A name may have an asterisk of its own, as that of a required field does.
@@ -126,6 +123,17 @@ func (t Target) Among(all []Element, fits func(Role) bool) []Element {
 		return prefer(found, func(e Element) bool { return e.InView })[:1] // all lead to one place
 	}
 	return found
+}
+
+// Covered returns the elements that the target would mean if nothing lay over them.
+func (t Target) Covered(all []Element, fits func(Role) bool) []Element {
+	return slices.DeleteFunc(slices.Clone(all), func(e Element) bool { return !e.States.Has(Covered) || !t.describes(e, fits) })
+}
+
+func (t Target) describes(e Element, fits func(Role) bool) bool {
+	isBrowsersTab := e.Outer && e.Role == TabRole
+	rightRole := e.Role == t.Role || t.Role == "" && fits(e.Role) && !isBrowsersTab
+	return rightRole && t.names(e) && t.inRow(e.Row)
 }
 
 // names passes over the marks that are no part of what a person calls a control.

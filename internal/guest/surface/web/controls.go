@@ -237,20 +237,24 @@ func (n *node) textWhere(counts func(*node) bool) string {
 	return surface.Tidy(text.String())
 }
 
+func (c control) guessName() string {
+	switch {
+	case c.via != nil:
+		return cmp.Or(c.via.get("aria-label"), c.labelText)
+	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea" || c.role == "listbox":
+		return c.get("aria-label")
+	case c.role == "text":
+		return cmp.Or(c.labelText, surface.Tidy(c.text))
+	case c.role == "clickable" && c.get("aria-label") == "" && c.legible:
+		return cmp.Or(cellsOf(c.node), c.legibleText(), c.get("title"), c.get("alt"))
+	}
+	return cmp.Or(c.get("aria-label"), c.innerText(), c.get("placeholder"), c.get("title"), c.get("alt"))
+}
+
 // describe returns the element as far as the markup tells.
 func (c control) describe(p *page) surface.Element {
 	e := surface.Element{Node: c.target(p), Role: surface.Role(c.role), InView: c.inView(), At: c.middle()}
-	e.Name = cmp.Or(c.get("aria-label"), c.innerText(), c.get("placeholder"), c.get("title"), c.get("alt"))
-	switch {
-	case c.via != nil:
-		e.Name = cmp.Or(c.via.get("aria-label"), c.labelText)
-	case isDialog(c.role) || c.tag == "select" || c.tag == "textarea" || c.role == "listbox":
-		e.Name = c.get("aria-label")
-	case c.role == "text":
-		e.Name = cmp.Or(c.labelText, surface.Tidy(c.text))
-	case c.role == "clickable" && c.get("aria-label") == "" && c.legible:
-		e.Name = cmp.Or(cellsOf(c.node), c.legibleText(), c.get("title"), c.get("alt"))
-	}
+	e.Name = c.guessName()
 	e.Private, e.Clipped = c.isPrivate(), c.clipped
 	for above := c.parent; c.role == "option" && above != nil && e.List == ""; above = above.parent {
 		if above.tag == "select" || above.get("role") == "listbox" {

@@ -18,6 +18,9 @@ func (it *items) rowText(c control) string {
 	if r.twins && len(r.nodes) > 1 {
 		return cellsOf(r.nodes...)
 	}
+	if r.nodes != nil && it.cells(r.nodes[0]) == known.name { // which is only its label
+		r = row{}
+	}
 	if r.twins && r.nodes != nil {
 		return it.cells(r.nodes[0])
 	}
@@ -47,7 +50,7 @@ func (it *items) rowAbove(c control) (band *node) {
 	for above, depth := c.parent, 0; above != nil && above.tag != "body"; above, depth = above.parent, depth+1 {
 		isRow, isBand := above.isRow(), band == nil && depth < maxRowDepth && above.isBand()
 		switch {
-		case !isRow && !isBand, len(it.piecesOf([]*node{above}, c.node)) == 0:
+		case !isRow && !isBand, len(it.piecesOf([]*node{above}, c.node)) == 0, it.cells(above) == it.facts[c.node].name:
 		case isRow:
 			return above
 		case above.hasPlainText(): // or else it is a bar of links
