@@ -45,7 +45,7 @@ func (l *Looker) ChangesSince(ctx context.Context, before View) Changes {
 	front := l.surfaces.Front(ctx)
 	found, err := front.List(ctx, surface.Query{})
 	now := l.name(front, found, true)
-	now.inherit(before, found)
+	now.inherit(before, l.hidden(front.About(), found))
 	l.told.Store(&now)
 	changes := Changes{Now: now, Unread: err}
 	if err == nil {

@@ -197,3 +197,21 @@ func TestWhatANewPageRepeatsInPlaceIsCountedButForItsFields(t *testing.T) {
 		t.Errorf("%d are renewed, and %q appeared", c.Renewed, got)
 	}
 }
+
+func TestAWindowIsNoNewsOnceItsDialogCloses(t *testing.T) {
+	l, front, display := newLooker(t)
+	main, dialog := screen.Window{ID: 1}, screen.Window{ID: 2}
+	next := func(elements []surface.Element, windows ...screen.Window) Changes {
+		before := l.Baseline(t.Context())
+		display.SetWindows(windows...)
+		front.Set(func(s *surfacetest.State) { s.About.Window, s.Listing.Elements = windows[0], elements })
+		return l.ChangesSince(t.Context(), before)
+	}
+	next(buttons("a", "b"), main)
+	if c := next([]surface.Element{surfacetest.Element(surface.Dialog, "Sure?", 1, 1)}, dialog, main); len(c.Gone) > 0 {
+		t.Errorf("gone: %+v", c.Gone)
+	}
+	if c := next(buttons("a", "b", "c"), main); len(c.Appeared) != 1 || len(c.Gone) != 1 {
+		t.Errorf("got %+v", c)
+	}
+}

@@ -96,7 +96,7 @@ func (l *Looker) readElements(ctx context.Context, q surface.Query) (Reading, er
 	}
 	view := l.name(front, found, true)
 	if !q.Wide() {
-		view.inherit(*cmp.Or(l.told.Load(), &View{}), found)
+		view.inherit(*cmp.Or(l.told.Load(), &View{}), l.hidden(front.About(), found))
 		l.told.Store(&view)
 	}
 	return Elements{Situation: l.situation(front), View: view, Omitted: found.Omitted}, nil

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
 )
 
@@ -43,18 +44,32 @@ func (l *Looker) Name(front surface.Surface, elements []surface.Element) []surfa
 	return l.name(front, surface.Listing{Elements: elements}, true).Elements
 }
 
-// keepBehind takes over from an earlier view what a listing leaves out for being covered.
-func (v *View) keepBehind(before View, found surface.Listing) {
-	if found.Behind == nil || found.Covered == 0 {
-		return
+// hidden returns a test of whether an element is left out of a listing for being covered, in its window or by a dialog's own.
+func (l *Looker) hidden(front surface.About, found surface.Listing) func(surface.Known) bool {
+	var others []screen.Window
+	if front.Prompt.Kind == surface.FileChooser || slices.ContainsFunc(found.Elements, func(e surface.Element) bool { return e.Role.IsDialog() }) {
+		others = l.screen.Display.Windows()
 	}
+	return func(k surface.Known) bool {
+		if k.Window != front.Window.ID {
+			return slices.ContainsFunc(others, func(w screen.Window) bool { return w.ID == k.Window })
+		}
+		return found.Behind != nil && found.Covered > 0 && found.Behind(k.Node)
+	}
+}
+
+// keepBehind takes over from an earlier view what is hidden now.
+func (v *View) keepBehind(before View, hidden func(surface.Known) bool) {
 	for _, k := range slices.Concat(before.Elements, before.behind) {
-		if found.Behind(k.Node) {
+		if hidden(k) {
 			v.behind = append(v.behind, k)
 		}
 	}
+	if len(v.behind) == 0 {
+		return
+	}
 	v.behindTexts = before.behindTexts
-	if len(before.behind) == 0 && len(v.behind) > 0 {
+	if len(before.behind) == 0 {
 		v.behindTexts = before.Texts
 	}
 }
@@ -63,8 +78,8 @@ func (v *View) keepBehind(before View, found surface.Listing) {
 const maxLinks = 1000
 
 // inherit takes over from an earlier view what the agent still knows.
-func (v *View) inherit(before View, found surface.Listing) {
-	v.keepBehind(before, found)
+func (v *View) inherit(before View, hidden func(surface.Known) bool) {
+	v.keepBehind(before, hidden)
 	v.links = map[string]image.Point{}
 	if len(before.links) < maxLinks {
 		maps.Copy(v.links, before.links)

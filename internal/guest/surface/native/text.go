@@ -26,6 +26,8 @@ func (s *Surface) text(ctx context.Context, ofSheet func(context.Context, *sheet
 	for _, tree := range trees {
 		tree.walk(func(n *node) bool {
 			switch role := roles[n.role]; {
+			case n.crowded && n.is("tool bar"):
+				return false
 			case n.width > 0:
 				lines = append(lines, n.markdown()...)
 				return false
