@@ -29,16 +29,19 @@ func (m menu) everything(ctx context.Context) ([]surface.Element, error) {
 	return found.Elements, err
 }
 
+// choosable are the roles of the items of a list that does not call them options.
+var choosable = []surface.Role{surface.Clickable, surface.Link, surface.Button}
+
 // options are those with an option's role or, if there are none, whatever has appeared that invites clicks.
 func (m menu) options(ctx context.Context) (options []surface.Element, err error) {
 	all, err := m.everything(ctx)
 	var roleless []surface.Element
 	for _, e := range all {
 		switch elsewhere := m.list.Role == surface.Listbox && e.List != m.list.Node.Key(); {
-		case elsewhere || !e.Role.IsOption() && e.Role != surface.Clickable || indexOf(m.foreign, e.Node) >= 0:
+		case elsewhere || !e.Role.IsOption() && !slices.Contains(choosable, e.Role) || indexOf(m.foreign, e.Node) >= 0:
 		case e.Role.IsOption():
 			options = append(options, e)
-		case m.opened && e.Name != "":
+		case m.opened && e.Name != "" && !e.Outer:
 			roleless = append(roleless, e)
 		}
 	}
@@ -161,7 +164,7 @@ func (b *batch) search(ctx context.Context, m menu, text string) (surface.Elemen
 // filter types the text into a drop-down, and reports whether it is one that takes text.
 func (b *batch) filter(ctx context.Context, m menu, text string) (bool, error) {
 	keys, unfit := input.ParseText(surface.Tidy(text))
-	if m.list.Role != surface.Combobox || unfit != nil {
+	if !m.list.Role.IsField() || unfit != nil {
 		return false, nil //nolint:nilerr // it can still be scrolled
 	}
 	field, err := b.focus(ctx)
@@ -169,6 +172,9 @@ func (b *batch) filter(ctx context.Context, m menu, text string) (bool, error) {
 		return false, err
 	}
 	if field.Content.Text() != "" {
+		if m.list.Role != surface.Combobox { // it may be a plain field, whose text would be lost
+			return false, nil
+		}
 		if err := b.press(ctx, "ctrl+a"); err != nil {
 			return false, err
 		}

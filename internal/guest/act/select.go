@@ -59,7 +59,7 @@ func pick(options []string, text string) (int, error) {
 	}
 	var near []string
 	for _, option := range options {
-		if (surface.Query{Find: text}).Matches(option) {
+		if surface.Holds(option, text) {
 			near = append(near, option)
 		}
 	}

@@ -37,7 +37,7 @@ var fitting = map[string]func(surface.Role) bool{
 	"click": isControl, "down": isControl, "up": isControl, "drag": isControl, "move": anyRole, "scroll": anyRole,
 	"type": func(r surface.Role) bool { return r.IsField() || r == surface.Terminal || r == surface.Cell },
 	"select": func(r surface.Role) bool {
-		return r == surface.Combobox || r == surface.Listbox || r == surface.Button || r == surface.Menu || r == surface.Clickable
+		return r.IsField() || r == surface.Listbox || r == surface.Button || r == surface.Menu || r == surface.Clickable
 	},
 }
 

@@ -17,6 +17,7 @@ type Changes struct {
 	Appeared, Changed map[string]bool // by ref
 	NewOrder          []string        // the refs of the stretch that is in a new order, as after sorting or dragging
 	NewTexts          []int           // by their index
+	GoneTexts         []string        // only if nothing else tells that they went
 	Gone              []surface.Known
 	// Replaced is whether nothing of the earlier view is left. Carried then counts the links that earlier pages had too,
 	// which have kept their refs, and Renewed the other elements that are left out for being as they were.
@@ -94,8 +95,18 @@ func Compare(before, now View) Changes {
 	if !c.Replaced {
 		known = slices.Concat(before.Texts, before.behindTexts)
 	}
-	c.NewTexts = newTexts(known, now.Texts)
+	c.compareTexts(known, before.Texts)
 	return c
+}
+
+// compareTexts takes all the texts that the agent knows, and those of them that were last in sight.
+func (c *Changes) compareTexts(known, shown []string) {
+	c.NewTexts = newTexts(known, c.Now.Texts)
+	if len(c.NewTexts)+len(c.Gone)+len(c.Now.behind)+c.Now.Covered == 0 {
+		for _, i := range newTexts(c.Now.Texts, shown) {
+			c.GoneTexts = append(c.GoneTexts, shown[i])
+		}
+	}
 }
 
 func byRef(all []surface.Known) map[string]surface.Known {

@@ -15,6 +15,7 @@ const maxNamedGone = 12
 func (w wording) changes(c look.Changes) string {
 	changed, more := w.changedElements(c)
 	lines := slices.Concat(w.withTexts(c.Now, changed, append([]int{}, c.NewTexts...), "+ "), more, newOrder(c.NewOrder), w.goneElements(c.Gone, c.Replaced && c.Situation.Front.Address != ""))
+	lines = append(lines, w.goneTexts(c.GoneTexts)...)
 	switch {
 	case c.Unread != nil:
 		lines = []string{"No elements: " + w.failure(c.Unread) + "."}
@@ -149,6 +150,16 @@ func (w wording) goneElements(gone []surface.Known, withTheirPage bool) (lines [
 	}
 	for _, k := range gone {
 		lines = append(lines, fmt.Sprintf("- %s %s %s%s", k.Ref, k.Role, w.quote(k.Name, maxRow), w.row(k.Element, false)))
+	}
+	return lines
+}
+
+func (w wording) goneTexts(gone []string) (lines []string) {
+	if len(gone) > maxNamedGone {
+		return []string{fmt.Sprintf("- %d lines of text are gone or out of view", len(gone))}
+	}
+	for _, text := range gone {
+		lines = append(lines, "- text "+w.quote(text, maxRow))
 	}
 	return lines
 }

@@ -92,13 +92,25 @@ func rowPattern(row string) *regexp.Regexp {
 	}
 	// A reply leaves a control's own name out of its row, so other cells may lie at a break.
 	pattern := strings.ReplaceAll(strings.Join(words, `[ |]*`), `[ |]*\|[ |]*`, ` \|(.*\|)? `)
-	if first, _ := utf8.DecodeRuneInString(row); unicode.IsDigit(first) {
-		pattern = `(^|\D)` + pattern
+	return wholeNumbers(pattern, row, cut)
+}
+
+// wholeNumbers keeps the pattern of a text from matching where a number at either end goes on, unless the text is cut there.
+func wholeNumbers(pattern, text string, cut bool) *regexp.Regexp {
+	if first, _ := utf8.DecodeRuneInString(text); unicode.IsDigit(first) {
+		pattern = `(^|[^\d.,]|(^|\D)[.,])` + pattern
 	}
-	if last, _ := utf8.DecodeLastRuneInString(row); unicode.IsDigit(last) && !cut {
-		pattern += `($|\D)`
+	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsDigit(last) && !cut {
+		pattern += `($|[^\d.,]|[.,]($|\D))`
 	}
 	return regexp.MustCompile(pattern)
+}
+
+// Holds reports whether a text holds a part, whatever its case and spacing, and not just as part of a longer number.
+func Holds(text, part string) bool {
+	part = strings.ToLower(Tidy(strings.ToValidUTF8(part, "\ufffd")))
+	text = strings.ToLower(Tidy(text))
+	return strings.Contains(text, part) && wholeNumbers(regexp.QuoteMeta(part), part, false).MatchString(text)
 }
 
 // Query returns what lists every element that the target may mean.
@@ -141,14 +153,15 @@ func (t Target) names(e Element) bool {
 	if slices.ContainsFunc(e.Aliases, func(alias string) bool { return alias != "" && t.name.MatchString(bare(alias)) }) {
 		return true
 	}
-	called := marks.ReplaceAllString(bracketedKey.ReplaceAllString(e.Name, ""), "")
+	called := bracketedKey.ReplaceAllString(e.Name, "")
+	if !strings.ContainsFunc(called, unicode.IsDigit) { // whose sign or unit is no mere mark
+		called = marks.ReplaceAllString(called, "")
+	}
 	switch {
 	case e.Role.IsField():
 		called = strings.TrimRight(called, ":* ")
 	case e.Role == Menu || e.Role.IsOption() && e.Role != Option && e.Role != TreeItem:
 		called = strings.TrimRight(trailingKey.ReplaceAllString(called, ""), ".… ")
-	case e.Role == Clickable:
-		called, _, _ = strings.Cut(called, CellBreak)
 	}
 	return t.name.MatchString(bare(e.Name)) || called != "" && t.name.MatchString(bare(called))
 }

@@ -27,10 +27,11 @@ var page = []Element{
 	{Role: Button, Name: `Drop "x" in "y"`, Hint: "quotes"},
 	{Role: MenuItem, Name: "Rename F2", Hint: "rename"},
 	{Role: Button, Name: "+ Run (Shift+Enter)", Hint: "run"},
+	{Role: Button, Name: "- 10", Row: "12.5 | 7,", Hint: "minus"},
 	{Role: Link, Name: "C++", Hint: "plus"},
 	{Role: Link, Name: "Stars 7", Aliases: []string{"", "Stars"}, Hint: "stars"},
 	{Role: Button, Name: "Sign in", Hint: "in"},
-	{Role: Clickable, Name: "plan.ods | 2 KB", Hint: "file"},
+	{Role: Clickable, Name: "plan.ods | 2 KB", Aliases: []string{"plan.ods"}, Hint: "file"},
 	{Role: Link, Name: strings.Repeat("long ", 40), Hint: "long"},
 }
 
@@ -52,7 +53,7 @@ func TestWhatATargetMeans(t *testing.T) {
 		`Name`: "name", `Name *`: "name", `Name*`: "name", `Nam*`: "name firm", `Save as`: "saveas", `Save As…`: "saveas",
 		`Issues`: "near", `More`: "more1 more2", `Next`: "next", `Mail`: "", `tab "Mail"`: "browser",
 		`"Drop \"x\" in \"y\""`: "quotes", `Sign in`: "in", `plan.ods`: "file", `plan`: "",
-		`Rename`: "rename", `Run`: "run", `C`: "", `Stars`: "stars",
+		`Rename`: "rename", `Run`: "run", `C`: "", `10`: "", `* in "5"`: "", `* in "12"`: "", `* in "12.5"`: "minus", `* in "7"`: "minus", `Stars`: "stars",
 		strings.Repeat("long ", 10) + "…": "long", `long…`: "",
 	} {
 		target, err := ParseTarget(text)

@@ -36,6 +36,7 @@ type shape struct {
 
 type facts struct {
 	name, heading string
+	headingNode   *node
 	index         int // among those of its shape
 }
 
@@ -50,13 +51,14 @@ func newItems(doc *document, controls []control) *items {
 		doc: doc, shapes: map[shape][]*node{}, facts: make(map[*node]facts, len(controls)), alike: map[[2]string]int{}, clauses: map[*node][]piece{},
 		rows: map[*node]string{}, rowsOf: map[*node]row{},
 	}
-	heading := ""
+	var heading string
+	var headingNode *node
 	for _, c := range controls {
 		key, name := shape{c.path, c.role}, c.markupName()
 		if c.role == "heading" {
-			heading = name
+			heading, headingNode = name, c.node
 		}
-		it.facts[c.node] = facts{name: name, heading: heading, index: len(it.shapes[key])}
+		it.facts[c.node] = facts{name: name, heading: heading, headingNode: headingNode, index: len(it.shapes[key])}
 		it.shapes[key] = append(it.shapes[key], c.node)
 		it.alike[[2]string{c.role, name}]++
 	}

@@ -69,7 +69,7 @@ func (n *node) isLeftOf(other *node) bool {
 	return n.box.Max.X <= other.box.Min.X+1 && n.box.Min.Y < other.box.Max.Y && other.box.Min.Y < n.box.Max.Y
 }
 
-// aliases returns what else a person would call a control: the words that it shows, without any count in a badge.
+// aliases returns what else a person would call a control: the words that it shows, without any count in a badge, or a row's first cell.
 func (c control) aliases(e surface.Element) []string {
 	if e.Role == surface.Combobox && e.Name == "" {
 		return []string{e.Value}
@@ -79,7 +79,18 @@ func (c control) aliases(e surface.Element) []string {
 	}
 	l := liner{counts: func(n *node) bool { return n == c.node || !n.isBadge() }}
 	l.visit(c.node, true)
-	return []string{strings.ReplaceAll(l.open.String(), surface.CellBreak, " ")}
+	shown := l.open.String()
+	aliases := []string{strings.ReplaceAll(shown, surface.CellBreak, " ")}
+	if first, _, isRow := strings.Cut(shown, surface.CellBreak); isRow && c.role == "clickable" && c.isOneItem() {
+		aliases = append(aliases, first)
+	}
+	return aliases
+}
+
+// isOneItem tells a row, whose cells all stand for the same, from a bar of several items.
+func (n *node) isOneItem() bool {
+	first := n.parent.firstParts()
+	return n.isRow() || n.parent.holdsSeries() && first[1].box.Min.Y >= first[0].box.Max.Y-1
 }
 
 func (n *node) isBadge() bool {
@@ -171,12 +182,15 @@ func (c control) beside() (text string, from *node) {
 		at := slices.Index(siblings, n)
 		before, after := slices.Backward(siblings[:at]), slices.All(siblings[at+1:])
 		sides := []iter.Seq2[int, *node]{before}
-		if ticks {
+		if ticks && !labelsLead(siblings) {
 			sides = []iter.Seq2[int, *node]{after, before}
 		}
 		blocked := false
 		for _, side := range sides {
 			label, stopped := firstLabel(side)
+			if isLaidOut(n.parent) && !ticks && (label == nil || !label.isLeftOf(n) && !label.isJustAbove(n)) {
+				label = labelAbove(n, siblings[max(0, at-maxPeers):at])
+			}
 			if label != nil {
 				return strings.TrimSpace(strings.TrimSuffix(label.legibleText(), ":")), label
 			}
@@ -187,6 +201,29 @@ func (c control) beside() (text string, from *node) {
 		}
 	}
 	return "", nil
+}
+
+// labelsLead reports whether a run of boxes to tick has each one's label before it: the first has one, and the last none after it.
+func labelsLead(siblings []*node) bool {
+	if len(siblings) > maxLabelText {
+		return false
+	}
+	leading, _ := firstLabel(slices.All(siblings))
+	trailing, _ := firstLabel(slices.Backward(siblings))
+	return leading != nil && trailing == nil
+}
+
+// isLaidOut reports whether a node places its children as it likes, so that their order says little.
+func isLaidOut(n *node) bool { return strings.HasSuffix(n.display, "grid") }
+
+func (n *node) isJustAbove(other *node) bool {
+	gap := other.box.Min.Y - n.box.Max.Y
+	return gap >= -1 && gap < cellGap && n.box.Min.X < other.box.Max.X && other.box.Min.X < n.box.Max.X
+}
+
+func labelAbove(field *node, earlier []*node) *node {
+	label, _ := firstLabel(slices.All(slices.DeleteFunc(slices.Clone(earlier), func(n *node) bool { return !n.isJustAbove(field) })))
+	return label
 }
 
 // firstLabel returns the first of some nodes that has words, unless a control or a long text comes first and stops it.

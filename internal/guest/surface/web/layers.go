@@ -4,6 +4,7 @@ import (
 	"image"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 const (
@@ -33,11 +34,12 @@ func findLayers(root *node) (l layers) {
 			return true
 		}
 		switch {
+		case !n.floats() || n.isBehindAll():
 		case n.position == "fixed" && n.solid && n.frameID == root.frameID && 10*area(n.showing()) >= 9*viewport:
 			if l.backdrop == nil || n.layer > l.backdrop.layer {
 				l.backdrop = n
 			}
-		case n.floats() && n.solid && n.legible && n.style(groundStyle) != transparent && len(l.sheets) < maxSheets:
+		case n.solid && n.legible && n.veils() && len(l.sheets) < maxSheets:
 			l.sheets = append(l.sheets, n)
 		}
 		if n.legible && (n.tag == "form" || n.isOverlay()) {
@@ -46,6 +48,23 @@ func findLayers(root *node) (l layers) {
 		return true
 	})
 	return l
+}
+
+// isBehindAll reports whether a node is painted below the content around it, although it comes later in the order of layers.
+func (n *node) isBehindAll() bool {
+	for ; n != nil; n = n.parent {
+		if strings.HasPrefix(n.style(zIndexStyle), "-") {
+			return true
+		}
+	}
+	return false
+}
+
+// veils reports whether a node's background is more than a tint.
+func (n *node) veils() bool {
+	const tint = 0.25
+	ground, known := parseColour(n.style(groundStyle))
+	return !known || ground.alpha > tint
 }
 
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }

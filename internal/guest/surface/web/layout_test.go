@@ -72,7 +72,7 @@ func everything(*node) bool { return true }
 func TestLinesFollowTheLayout(t *testing.T) {
 	root := laidOut(
 		el("p", 0, 0, 800, 16, words("Sum: ", 0, 0), around("b display:inline", "42", 40, 0), words("nd", 56, 0)),
-		el("div", 0, 20, 800, 16, around("div", "Oslo", 0, 20), around("div", "by", 100, 20), around("div", "sea", 120, 20)),
+		el("div", 0, 20, 800, 16, around("div", "Oslo", 0, 20), around("div", "by", 100, 20), around("span", "sea", 120, 20)),
 		el("div", 0, 40, 800, 40, around("div", "a", 0, 40), around("div", "b", 100, 40), around("div", "c", 0, 60), around("div", "d", 100, 60)),
 		el("div", 0, 100, 800, 400, el("div", 0, 100, 200, 400, words("left", 0, 100)), el("div", 200, 100, 200, 400, words("right", 200, 100))),
 	)
@@ -82,7 +82,9 @@ func TestLinesFollowTheLayout(t *testing.T) {
 	}
 	for find, want := range map[string]string{"m: 4": "Sum: 42", "42N": "42nd", "oslo by": "Oslo | by", "o | b": "Oslo | by", "nd oslo": ""} {
 		q := surface.Query{Find: find}
-		if got := append(lines[0].stretch(q), lines[1].stretch(q)...).String(); got != want {
+		first, _ := lines[0].stretch(q)
+		second, _ := lines[1].stretch(q)
+		if got := append(first, second...).String(); got != want {
 			t.Errorf("%q finds %q, want %q", find, got, want)
 		}
 	}

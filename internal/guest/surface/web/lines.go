@@ -24,7 +24,9 @@ type line []run
 // run is one text of a line.
 type run struct {
 	*node
+	words  string // its text, or one line of that if it is preformatted
 	before string // what parts it from the last: nothing, a space or a cell break
+	blanks int    // empty cells before it
 }
 
 func (l line) String() string {
@@ -33,7 +35,7 @@ func (l line) String() string {
 		if i > 0 {
 			text.WriteString(r.before)
 		}
-		text.WriteString(r.text)
+		text.WriteString(strings.Repeat("| ", r.blanks) + r.words)
 	}
 	return surface.Tidy(text.String())
 }
@@ -42,17 +44,22 @@ func (l line) matches(q surface.Query) bool { return matchesCells(q, l.String())
 
 // matchesCells finds a text in a row with or without the breaks between its cells.
 func matchesCells(q surface.Query, row string) bool {
-	return q.Matches(row) || strings.Contains(row, surface.CellBreak) && q.Matches(strings.ReplaceAll(row, surface.CellBreak, " "))
+	return q.Matches(row) || strings.Contains(row, surface.CellBreak) && q.Matches(strings.ReplaceAll(row, "| ", ""))
 }
 
-// stretch returns the first of the shortest parts of a line that match, or nil.
-func (l line) stretch(q surface.Query) line {
-	if !l.matches(q) {
-		return nil
+// stretch returns the first of the shortest parts of a line that match, or nil, and what follows that.
+func (l line) stretch(q surface.Query) (found, rest line) {
+	// The search grows from the start, or a line with many matches would be read whole for each.
+	size := min(1, len(l))
+	for !l[:size].matches(q) {
+		if size == len(l) {
+			return nil, nil
+		}
+		size = min(2*size, len(l))
 	}
-	end := 1 + sort.Search(len(l), func(i int) bool { return l[:i+1].matches(q) })
+	end := 1 + sort.Search(size, func(i int) bool { return l[:i+1].matches(q) })
 	start := sort.Search(end, func(i int) bool { return !l[i+1 : end].matches(q) })
-	return l[start:end]
+	return l[start:end], l[end:]
 }
 
 // liner breaks a tree into lines.
@@ -61,6 +68,8 @@ type liner struct {
 	lines  []line
 	open   line
 	gap    string
+	blanks int
+	pre    int // how many preformatted blocks it is in
 }
 
 func linesOf(root *node, counts func(*node) bool) []line {
@@ -79,7 +88,7 @@ func (l *liner) end(inCell bool) {
 	if len(l.open) > 0 {
 		l.lines = append(l.lines, l.open)
 	}
-	l.open, l.gap = nil, ""
+	l.open, l.gap, l.blanks = nil, "", 0
 }
 
 func (l *liner) part(by string) {
@@ -90,15 +99,20 @@ func (l *liner) part(by string) {
 
 func (l *liner) visit(n *node, inCell bool) {
 	switch {
-	case n.tag == "br":
-		l.part(" ")
-	case n.tag == "#text" && n.legible && surface.Tidy(n.text) == "":
+	case n.tag == "br" && l.pre > 0:
+		l.end(inCell)
+	case n.tag == "br", n.tag == "#text" && n.legible && l.pre == 0 && surface.Tidy(n.text) == "":
 		l.part(" ")
 	case !l.counts(n):
 		l.part(" ")
 		return
 	case n.tag == "#text" && n.legible:
-		l.open, l.gap = append(l.open, run{node: n, before: l.gap}), ""
+		l.add(n, inCell)
+	case n.blank:
+		l.blanks++
+	case n.tag == "pre":
+		l.pre++
+		defer func() { l.pre-- }()
 	}
 	for _, child := range n.children {
 		l.part(child.parted)
@@ -110,6 +124,23 @@ func (l *liner) visit(n *node, inCell bool) {
 		if block {
 			l.end(inCell)
 		}
+	}
+}
+
+func (l *liner) add(text *node, inCell bool) {
+	pieces := []string{text.text}
+	if l.pre > 0 {
+		pieces = strings.Split(text.text, "\n")
+	}
+	for i, words := range pieces {
+		if i > 0 {
+			l.end(inCell)
+		}
+		if l.pre > 0 && surface.Tidy(words) == "" {
+			l.part(strings.Repeat(" ", min(1, len(words))))
+			continue
+		}
+		l.open, l.gap, l.blanks = append(l.open, run{node: text, words: words, before: l.gap, blanks: l.blanks}), "", 0
 	}
 }
 
@@ -130,7 +161,9 @@ func markCells(n *node) (words image.Rectangle) {
 		child.startsRow = child.isCell() && !child.celled
 		if last != nil && child.follow(last) && !own.Empty() && !lastWords.Empty() {
 			child.parted = child.partedBy(max(own.Min.X-lastWords.Max.X, lastWords.Min.X-own.Max.X))
+			child.glued = child.parted == ""
 		}
+		child.blank = child.celled && (child.isCell() || isLaidOut(n)) && own.Empty() && child.firstParts() == nil && child.markupRole() == ""
 		last, lastWords = child, cmp.Or(own, lastWords)
 	}
 	return words
@@ -155,9 +188,9 @@ func (n *node) follow(last *node) bool {
 // partedBy returns what stands for the gap between a node's text and the text before it.
 func (n *node) partedBy(gap int) string {
 	switch {
-	case n.isCell(), gap >= cellGap, n.celled && gap >= cellGap/2:
+	case n.isCell(), gap >= cellGap, n.celled && (gap >= cellGap/2 || n.tag == "div"):
 		return surface.CellBreak
-	case n.celled, gap >= wordGap:
+	case gap >= wordGap:
 		return " "
 	}
 	return ""
@@ -175,11 +208,13 @@ func (n *node) isBand() bool {
 }
 
 // cellsOf returns the start of the text of some siblings on one line, with their cells apart.
-func cellsOf(nodes ...*node) string {
+func cellsOf(nodes ...*node) string { return cellsWhere(func(*node) bool { return true }, nodes...) }
+
+func cellsWhere(counts func(*node) bool, nodes ...*node) string {
 	length := 0
 	l := liner{counts: func(n *node) bool {
 		length += len(strings.TrimSpace(n.text))
-		return length < maxRowText || len(n.children) == 0 && length-len(n.text) < maxRowText
+		return counts(n) && length-len(strings.TrimSpace(n.text)) < maxRowText
 	}}
 	for _, n := range nodes {
 		l.part(n.parted)

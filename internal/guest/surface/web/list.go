@@ -19,7 +19,7 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 
 	var chosen []control
 	if q.Wide() {
-		chosen = slices.DeleteFunc(withTexts(d.root, all, q), func(c control) bool { return !c.mayMatch(q, it) })
+		chosen = candidates(withTexts(d.root, all, q), q, it)
 	} else {
 		chosen = inSight(d, all, over, &l)
 	}
@@ -36,6 +36,9 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 		}
 	}
 	if !q.Wide() {
+		if l.Behind == nil { // nothing is left out for being covered
+			over.backdrop, over.sheets = nil, nil
+		}
 		l.Texts, l.Places = plainLines(d.root, all, chosen, over)
 	}
 	if q.Find != "" {
@@ -147,7 +150,7 @@ func plainLines(root *node, all, listed []control, over layers) (texts []string,
 				return true
 			}
 		}
-		return !strings.ContainsFunc(r.text, isWordy)
+		return !strings.ContainsFunc(r.words, isWordy)
 	}
 	for _, l := range linesOf(root, counts) {
 		if slices.ContainsFunc(l, func(r run) bool { return !isOwn(r) }) {

@@ -21,7 +21,8 @@ func (c control) isBlank() bool {
 		return !drawn
 	})
 	// What has only a border is not known to be drawn, so more must speak against it.
-	return !drawn && (faded || c.role == "clickable" && !slices.Contains(handCursors, c.cursor))
+	isBox := max(c.box.Dx(), c.box.Dy()) <= 2*cellGap
+	return !drawn && (faded || c.role == "clickable" && !slices.Contains(handCursors, c.cursor) && !isBox)
 }
 
 func (n *node) inDrawing() bool {

@@ -31,7 +31,7 @@ func (it *items) rowText(c control) string {
 		return it.cells(r.nodes[0])
 	}
 	if it.sections || known.name != "" && it.alike[[2]string{c.role, known.name}] > 1 {
-		return cmp.Or(c.section(), known.heading)
+		return cmp.Or(c.section(), known.headingOver(c.node))
 	}
 	return ""
 }
@@ -39,7 +39,7 @@ func (it *items) rowText(c control) string {
 func (it *items) cells(row *node) string {
 	text, known := it.rows[row]
 	if !known {
-		text = cellsOf(row)
+		text = cellsWhere(func(n *node) bool { return n == row || n.tag != row.tag || !n.isRow() }, row) // without the rows nested in it
 		it.rows[row] = text
 	}
 	return text
@@ -86,33 +86,14 @@ func (n *node) section() string {
 	return ""
 }
 
-// isServedRow reports whether a node is one of a series of rows that have one handler for them all, close above them.
-func (n *node) isServedRow() bool {
-	const farthest = 3
-	byTag := n.isRow() && n.tag != "article"
-	if !byTag && (!n.isBlock() || n.tag != "div") || n.box.Dy() > tallestCell {
-		return false
-	}
-	served := n.parent.listens || n.parent.serves
-	for above, depth := n.parent, 0; byTag && above != nil && above.tag != "body" && depth < farthest; above, depth = above.parent, depth+1 {
-		served = served || above.listens && !above.isRoot() || above.serves
-	}
-	return served && n.parent.tag != "body" && (byTag || n.parent.holdsSeries()) && n.legibleText() != ""
-}
+var sections = strings.Fields("section article aside nav form fieldset dialog")
 
-// holdsSeries reports whether a node's first children are alike, and lie one below the other.
-func (n *node) holdsSeries() bool {
-	const few = 3
-	var first []*node
-	for _, child := range n.children {
-		if child.tag != "#text" && child.shown && !child.pseudo && len(first) < few {
-			first = append(first, child)
+// headingOver returns the last heading before a node, unless its section has ended by then.
+func (f facts) headingOver(n *node) string {
+	for above := f.headingNode; above != nil; above = above.parent {
+		if slices.Contains(sections, above.tag) && !n.isWithin(above) {
+			return ""
 		}
 	}
-	return len(first) > 1 && !slices.ContainsFunc(first[1:], func(other *node) bool {
-		return other.tag != first[0].tag || other.kind() != first[0].kind() || other.box.Min.Y < first[0].box.Max.Y-1
-	})
+	return f.heading
 }
-
-// isRoot reports whether a node is all of an application, whose framework listens there for everything.
-func (n *node) isRoot() bool { return n.parent != nil && n.parent.tag == "body" && n.tag == "div" }

@@ -41,6 +41,25 @@ func withoutLabels(found []surface.Element, chosen []control) []surface.Element 
 	})
 }
 
+// candidates returns the controls that may match. Where those are too many to ask about, the markup's names must do.
+func candidates(all []control, q surface.Query, it *items) []control {
+	const fewForATarget = 300
+	all = slices.DeleteFunc(all, func(c control) bool { return !c.mayMatch(q, it) })
+	if q.Find+q.Name == "" || len(all) <= surface.MaxListed && (q.Name == "" || len(all) <= fewForATarget) {
+		return all
+	}
+	return slices.DeleteFunc(all, func(c control) bool {
+		if c.role == "text" || c.get("aria-labelledby") != "" {
+			return false
+		}
+		known := strings.Join([]string{it.facts[c.node].name, c.innerText(), c.get("placeholder"), c.get("value"), c.text, c.tip()}, " ")
+		if q.Find != "" {
+			return !q.Matches(c.role, known) && !matchesCells(q, it.rowText(c))
+		}
+		return !c.mayBeCalled(q.Name, known+c.columnHeader())
+	})
+}
+
 // mayMatch rules out, without asking the accessibility tree, what cannot match. A field's name can be anywhere.
 func (c control) mayMatch(q surface.Query, it *items) bool {
 	if q.Find == "" && q.Name == "" && q.InRow == nil || c.role == "text" {
@@ -89,15 +108,25 @@ func withTexts(root *node, controls []control, q surface.Query) []control {
 		return false
 	}
 	for _, whole := range linesOf(root, func(n *node) bool { return n.tag != "#text" || !n.tiny() }) {
+		text := whole.String()
+		if !matchesCells(q, text) {
+			continue
+		}
+		text = strings.ToValidUTF8(text[:min(len(text), maxRowText)], "")
 		for rest := whole; ; {
-			found := rest.stretch(q)
-			if found == nil {
+			var found line
+			if found, rest = rest.stretch(q); found == nil {
 				break
 			}
-			if !namesControl(found[0].node) {
-				all = append(all, control{node: found[0].node, role: "text", labelText: found.String(), line: whole.String()})
+			switch last := len(all) - 1; {
+			case namesControl(found[0].node):
+			case last >= 0 && all[last].node == found[0].node: // another line of one preformatted text
+				if len(all[last].labelText) < maxRowText {
+					all[last].labelText, all[last].line = all[last].labelText+" … "+found.String(), ""
+				}
+			default:
+				all = append(all, control{node: found[0].node, role: "text", labelText: found.String(), line: text})
 			}
-			rest = rest[slices.Index(rest, found[len(found)-1])+1:]
 		}
 	}
 	slices.SortStableFunc(all, func(a, b control) int { return a.order - b.order })

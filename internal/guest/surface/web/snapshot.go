@@ -27,10 +27,11 @@ const (
 	imageStyle
 	clipStyle
 	clipPathStyle
+	zIndexStyle
 )
 
 var styleNames = strings.Fields(`display visibility cursor overflow position pointer-events -webkit-text-security
-	opacity -webkit-text-fill-color text-shadow background-color background-image clip clip-path`)
+	opacity -webkit-text-fill-color text-shadow background-color background-image clip clip-path z-index`)
 
 // snapshot is the documents of one process, as columns of numbers and a table of strings.
 type snapshot struct {
@@ -109,6 +110,7 @@ type node struct {
 	listens, checked, pseudo            bool
 	serves                              bool            // it handles other events than clicks for the rows in it
 	celled, startsRow                   bool            // it is a cell of a row; it begins a line
+	glued, blank                        bool            // its text touches that before it; it is a cell with nothing in it
 	parted                              string          // from the sibling before it: by nothing, a space or a cell break
 	box, line                           image.Rectangle // on the screen: all of it, and a text's first line
 	clip                                image.Rectangle // where it can show

@@ -88,12 +88,17 @@ func (w *writer) node(n *node) {
 		w.cell(n)
 		return
 	}
-	if n.parted != "" && !n.celled {
+	if n.parted != "" {
 		w.words(" ")
 	}
 	if n.isBlock() {
 		w.newLine()
 		defer w.newLine()
+	}
+	if ticked, has := n.attr("aria-checked"); has && n.legible && n.tag != "input" {
+		w.words(tickBox(ticked == "true"))
+	} else if n.tag == "input" && n.styles == nil && n.parent.tag == "label" && n.parent.legible && n.get("type") == "checkbox" {
+		w.words(tickBox(n.checked))
 	}
 	if !n.shown || !w.structure(n) && !w.phrase(n) {
 		w.children(n)
@@ -111,7 +116,11 @@ func (w *writer) cell(n *node) {
 		w.newLine()
 	}
 	switch {
+	case n.blank && !w.atLineStart():
+		w.words(" |")
 	case text == "":
+	case n.glued:
+		w.words(text)
 	case n.tag == "li" || n.tag == "pre" || strings.HasPrefix(text, "#") || strings.Contains(text, "\n\n") || strings.Contains(text, "```"):
 		w.newLine()
 		w.WriteString(text + "\n")
@@ -244,7 +253,7 @@ func (w *writer) table(table *node) bool {
 	nested := false
 	table.walk(func(n *node) bool {
 		nested = nested || n != table && n.tag == "table"
-		if n.shown && (n.tag == "tr" || n.get("role") == "row") {
+		if (n.tag == "tr" || n.get("role") == "row") && (n.shown || n.firstParts() != nil) {
 			rows = append(rows, n)
 		}
 		return !nested
@@ -271,5 +280,24 @@ func (w *writer) table(table *node) bool {
 		}
 	}
 	w.WriteByte('\n')
+	w.besidesRows(table)
 	return true
+}
+
+// besidesRows writes what a grid holds outside its rows, such as a total.
+func (w *writer) besidesRows(n *node) {
+	for _, child := range n.children {
+		holdsRows := false
+		child.walk(func(below *node) bool {
+			holdsRows = holdsRows || below.tag == "tr" || below.get("role") == "row"
+			return !holdsRows
+		})
+		switch {
+		case child.tag == "caption" || child.isRow() && holdsRows:
+		case holdsRows:
+			w.besidesRows(child)
+		default:
+			w.node(child)
+		}
+	}
 }
