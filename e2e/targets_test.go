@@ -51,6 +51,12 @@ func TestARowIsARowWhateverItsTags(t *testing.T) {
 	lacks(t, redrawn.Text(), "+ e", "- e")
 	b.do(at("click", "note.odt", "double", true)).Contains(`Page "opened note.odt"`)
 	b.do(at("click", "Bo")).Contains(`Page "row Bo"`)
+
+	listed.Contains(`text "Gas | | 70"`, `text "second line"`)
+	b.do(at("click", "Inbox"), at("click", `checkbox "Mail"`)).Contains(`Page "Inbox"`)
+	b.want("mail.checked", "true")
+	b.do(at("select", "Sort", "text", "Oldest")).Contains(`Page "oldest"`)
+	b.MustFail("computer_act", actions(at("click", `Edit in "Pear"`)), "no element matches")
 }
 
 func TestThirtyRecordsGoIntoAFormThatReloadsInSixCalls(t *testing.T) {

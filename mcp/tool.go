@@ -37,7 +37,7 @@ type effects struct{ readOnly, destructive, idempotent, openWorld bool }
 
 // inSession is embedded in the input of every tool but start_computer.
 type inSession struct {
-	Session string `arg:"session,required"`
+	Session string `arg:"session,required" hint:"Id from start_computer."`
 }
 
 type binder interface {

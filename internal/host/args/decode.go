@@ -138,8 +138,8 @@ func missing(path string, f field) error {
 	switch {
 	case f.enum != nil:
 		return fmt.Errorf("%s is required: give %s", path, oneOf(f.enum))
-	case f.help != "":
-		return fmt.Errorf("%s is required (%s)", path, strings.TrimSuffix(f.help, "."))
+	case f.hint != "":
+		return fmt.Errorf("%s is required (%s)", path, strings.TrimSuffix(f.hint, "."))
 	}
 	return fmt.Errorf("%s is required", path)
 }

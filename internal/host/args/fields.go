@@ -6,11 +6,13 @@
 //	arg:"name,required"        must be given, and not as ""
 //	arg:"name,required,empty"  must be given, and "" is a value
 //	help:"..."                 the description
+//	hint:"..."                 said in place of that if it is missing; the schema leaves it out
 //	enum:"a,b"                 a string's values, in lower case
 //	alias:"c,d"                other accepted names, which the schema leaves out
 package args
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,9 +20,9 @@ import (
 
 type field struct {
 	reflect.StructField
-	name, help      string
-	required, empty bool
-	enum, aliases   []string
+	name, help, hint string
+	required, empty  bool
+	enum, aliases    []string
 }
 
 func fieldsOf(t reflect.Type) []field {
@@ -34,6 +36,7 @@ func fieldsOf(t reflect.Type) []field {
 			StructField: f,
 			name:        tag[0],
 			help:        f.Tag.Get("help"),
+			hint:        cmp.Or(f.Tag.Get("hint"), f.Tag.Get("help")),
 			required:    slices.Contains(tag[1:], "required"),
 			empty:       slices.Contains(tag[1:], "empty"),
 			enum:        split(f.Tag.Get("enum")),

@@ -69,7 +69,7 @@ func (n *node) isLeftOf(other *node) bool {
 	return n.box.Max.X <= other.box.Min.X+1 && n.box.Min.Y < other.box.Max.Y && other.box.Min.Y < n.box.Max.Y
 }
 
-// aliases returns what else a person would call a control: the words that it shows, without any count in a badge, or a row's first cell.
+// aliases returns what else a person would call a control: the words that it shows, without any count in a link's or a tab's badge, or a row's first cell.
 func (c control) aliases(e surface.Element) []string {
 	if e.Role == surface.Combobox && e.Name == "" {
 		return []string{e.Value}
@@ -77,7 +77,7 @@ func (c control) aliases(e surface.Element) []string {
 	if c.takesLabel() {
 		return []string{c.get("placeholder")}
 	}
-	l := liner{counts: func(n *node) bool { return n == c.node || !n.isBadge() }}
+	l := liner{counts: func(n *node) bool { return n == c.node || c.role != "link" && c.role != "tab" || !n.isBadge() }}
 	l.visit(c.node, true)
 	shown := l.open.String()
 	aliases := []string{strings.ReplaceAll(shown, surface.CellBreak, " ")}

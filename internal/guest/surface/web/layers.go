@@ -100,7 +100,14 @@ func (n *node) hides(below *node) bool {
 	if below.clip.In(over.Inset(-2)) {
 		return true
 	}
-	return below.inView() && below.showing().In(over) && (n.position == "absolute" && below.clip.In(n.clip) && !scrollsApart(n, below) || n.isOverlay())
+	if !below.inView() || !below.showing().In(over) {
+		return false
+	}
+	if n.position == "fixed" { // a page scrolls clear of a banner, whatever that is called
+		isBanner := 10*over.Dx() >= 9*n.clip.Dx() && 2*over.Dy() < n.clip.Dy()
+		return n.isOverlay() && !isBanner
+	}
+	return n.isOverlay() || below.clip.In(n.clip) && !scrollsApart(n, below)
 }
 
 // scrollsApart reports whether a node is in a pane that scrolls, and the sheet is not.

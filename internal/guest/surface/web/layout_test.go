@@ -25,7 +25,7 @@ func el(words string, x, y, width, height int, children ...*node) *node {
 		if name, value, ok := strings.Cut(word, "="); ok {
 			n.attrs = append(n.attrs, intern(name), intern(strings.ReplaceAll(value, "+", " ")))
 		} else if name, value, ok := strings.Cut(word, ":"); ok {
-			styles[name] = value
+			styles[name] = strings.ReplaceAll(value, "+", " ")
 		}
 	}
 	for _, name := range styleNames {
@@ -109,11 +109,13 @@ func TestWhatADialogCoversIsCountedAndWhatItClipsIsListed(t *testing.T) {
 		want            string
 		covered, beyond int
 	}{
-		"nothing":       {page(), "Top Middle", 0, 1},
-		"a panel":       {page(dialog()), "Top OK Last", 1, 1},
-		"a modal":       {page(el("div position:fixed", 0, 0, 800, 600), dialog()), "OK Last", 2, 1},
-		"a bare veil":   {page(el("div position:fixed", 0, 0, 800, 600)), "Top Middle", 0, 1},
-		"a fixed strip": {page(el("div position:fixed background-color:white", 0, 0, 800, 100)), "Top Middle", 0, 1},
+		"nothing":           {page(), "Top Middle", 0, 1},
+		"a panel":           {page(dialog()), "Top OK Last", 1, 1},
+		"a modal":           {page(el("div position:fixed", 0, 0, 800, 600), dialog()), "OK Last", 2, 1},
+		"a bare veil":       {page(el("div position:fixed", 0, 0, 800, 600)), "Top Middle", 0, 1},
+		"a backdrop behind": {page(el("div position:fixed z-index:-1", 0, 0, 800, 600), dialog()), "Top OK Last", 1, 1},
+		"a tint":            {page(el("div position:absolute background-color:rgba(0,+0,+0,+0.1)", 0, 0, 400, 200)), "Top Middle", 0, 1},
+		"a fixed strip":     {page(el("div role=dialog position:fixed background-color:white", 0, 0, 800, 100)), "Top Middle", 0, 1},
 	} {
 		if names, l := sighted(c.root); strings.Join(names, " ") != c.want || l.Covered != c.covered || l.Beyond != c.beyond {
 			t.Errorf("under %s: %q, with %d covered and %d beyond", name, names, l.Covered, l.Beyond)
@@ -139,6 +141,8 @@ func TestANamelessControlTakesAPersonsLabel(t *testing.T) {
 		"Colour":     laidOut(around("label", "Colour", 0, 20), field("input placeholder=#fff")),
 		"#fff":       laidOut(around("p", "Some words", 0, 20), field("input placeholder=#fff")),
 		"Agree":      laidOut(around("p", "Terms", 0, 20), field("input type=checkbox"), words("Agree", 210, 40)),
+		"Post":       laidOut(words("Mail", 0, 40), el("input type=checkbox", 40, 40, 9, 9), words("Post", 60, 40), field("input type=checkbox")),
+		"Last":       laidOut(el("div display:grid", 0, 20, 200, 40, around("span", "First", 0, 20), around("span", "Last", 100, 20), el("input", 0, 40, 90, 16), field("input"))),
 		"Put away":   laidOut(field("button data-tooltip=Put+away")),
 		"Pump":       laidOut(el("g", 100, 40, 100, 16, field("rect tabindex=0"), around("text", "Pump", 110, 40))),
 		"Mail":       laidOut(el("table", 0, 0, 300, 60, el("tr", 0, 0, 300, 16, around("th", "User", 0, 0), el("th", 100, 0, 100, 16, words("Mail", 100, 0))), el("tr", 0, 40, 300, 16, el("td display:table-cell", 100, 40, 100, 16, field("input"))))),
