@@ -17,6 +17,9 @@ func TestPickPrefersTheExactOptionAndNeverGuesses(t *testing.T) {
 			t.Errorf("%q picked %d, with %v", text, got, err)
 		}
 	}
+	if got, err := pick([]string{"1", "15", "0.5"}, "5"); err == nil {
+		t.Errorf("5 picked option %d", got)
+	}
 	for text, want := range map[string][]string{"blue": options[3:], "green": options} {
 		_, err := pick(options, text)
 		if e, ok := errors.AsType[*NoOption](err); !ok || !slices.Equal(e.Options, want) || e.Several != (text == "blue") {

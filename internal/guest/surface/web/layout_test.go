@@ -115,7 +115,7 @@ func TestWhatADialogCoversIsCountedAndWhatItClipsIsListed(t *testing.T) {
 		"a bare veil":       {page(el("div position:fixed", 0, 0, 800, 600)), "Top Middle", 0, 1},
 		"a backdrop behind": {page(el("div position:fixed z-index:-1", 0, 0, 800, 600), dialog()), "Top OK Last", 1, 1},
 		"a tint":            {page(el("div position:absolute background-color:rgba(0,+0,+0,+0.1)", 0, 0, 400, 200)), "Top Middle", 0, 1},
-		"a fixed strip":     {page(el("div role=dialog position:fixed background-color:white", 0, 0, 800, 100)), "Top Middle", 0, 1},
+		"a fixed strip":     {page(el("div class=popup position:fixed background-color:white", 0, 0, 800, 100)), "Top Middle", 0, 1},
 	} {
 		if names, l := sighted(c.root); strings.Join(names, " ") != c.want || l.Covered != c.covered || l.Beyond != c.beyond {
 			t.Errorf("under %s: %q, with %d covered and %d beyond", name, names, l.Covered, l.Beyond)
