@@ -218,6 +218,7 @@ trailer <</Root 1 0 R>>
 	at := evaluate(b.Session, "scrollY")
 	b.want("new Promise(done => setTimeout(() => done(scrollY), 400))", at)
 	equal(t, "the page's colour", colourAt(b.MustCall("open_path", args{"path": "green.pdf"}).Picture(), 780, 450), color.RGBA{0, 204, 0, 255})
+	lacks(t, b.Act(key("shift")).Text(), "still changing")
 }
 
 func TestUnreadFramesAreNotTakenForEmptyOnes(t *testing.T) {

@@ -55,7 +55,7 @@ type realm struct {
 func realmOf(frame *browser.Frame) realm { return realm{frame: frame, id: frame.ID} }
 
 func (r realm) run(ctx context.Context, function script, result any, args ...any) error {
-	list, err := json.Marshal(args)
+	list, err := json.Marshal(append([]any{}, args...)) // none would be null
 	if err != nil {
 		return err
 	}
