@@ -1,8 +1,9 @@
 # Every target needs only Go and make. The scripts get the rest, or say what to install.
 BINARY := bin/computer-mcp
+FIREFOX_TEST := TestViewerInFirefoxAndANativeClient
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e e2e-race office widgets widget-pages apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e firefox e2e-race office widgets widget-pages apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -20,7 +21,7 @@ dist:
 # The checks use the processors while the image's packages are fetched and unpacked.
 test:
 	scripts/engine.sh
-	$(MAKE) lint cross & $(MAKE) image; built=$$?; wait $$! && exit $$built
+	$(MAKE) lint cross widget-pages & $(MAKE) image; built=$$?; wait $$! && exit $$built
 	$(MAKE) unit e2e soak-short
 
 test-install:
@@ -41,7 +42,11 @@ unit: image
 
 # One package at a time, since each runs browsers against the clock. The tests that run side by side mostly wait.
 e2e: image widget-pages
-	$(WITH_ENGINE) scripts/with-engines.sh go test -p 1 -parallel 3 -count=1 -timeout 30m ./e2e/...
+	$(WITH_ENGINE) scripts/with-engines.sh go test -p 1 -parallel 3 -count=1 -timeout 30m -skip $(FIREFOX_TEST) ./e2e/...
+
+# It installs a second browser, and repeats there what the other tests of the viewer do in Chromium.
+firefox: image
+	$(WITH_ENGINE) go test -count=1 -timeout 15m -run $(FIREFOX_TEST) ./e2e
 
 e2e-race: image
 	$(WITH_ENGINE) scripts/with-engines.sh scripts/with-race.sh scripts/e2e-race.sh $(BINARY)
