@@ -60,6 +60,7 @@ func TestTheCurrentTabMayAskBeforeItIsLeft(t *testing.T) {
 	b.do(b.on("click", `button "Draft 1"`))
 	evaluate(b.Session, "onbeforeunload = event => event.preventDefault(); 0")
 	b.openWith("green.html", args{"tab": "current"}).Contains("device.html?Draft", "beforeunload")
+	b.MustFail("open_path", args{"path": harness.Page("table.html"), "tab": "current"}, "JavaScript dialog", "nothing was loaded")
 	b.do(key("enter")).Contains(`Page "done"`)
 }
 

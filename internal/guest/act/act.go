@@ -62,6 +62,7 @@ type batch struct {
 	place    files.Place
 	began    time.Time
 
+	aimed    bool // the pointer has reached an element during the running action
 	byName   bool // it has looked a target up
 	pictured bool // the reply will have a screenshot
 	// startsUntil is how long something that was opened may take to start, since a listing of half of it is of no use.
@@ -132,17 +133,18 @@ func (b *batch) runAll(ctx context.Context, steps []step) error {
 	return nil
 }
 
-func (b *batch) run(ctx context.Context, s step) (err error) {
+func (b *batch) run(ctx context.Context, s step) error {
 	if err := cmp.Or(context.Cause(ctx), b.makeWay(ctx, s)); err != nil {
 		return err
 	}
 	b.outcome.Effects = append(b.outcome.Effects, Effect{})
 	if s.resolve != nil {
-		b.byName = true
-		if s, err = s.resolve(ctx, b); err != nil {
-			return err
-		}
+		return b.runOnTarget(ctx, s)
 	}
+	return b.carryOut(ctx, s)
+}
+
+func (b *batch) carryOut(ctx context.Context, s step) error {
 	if !s.sends {
 		return s.run(ctx, b)
 	}

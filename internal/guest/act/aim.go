@@ -39,6 +39,7 @@ func (b *batch) aimAt(ctx context.Context, k surface.Known) (surface.Known, erro
 	if err == nil {
 		k, err = b.chase(ctx, k)
 	}
+	b.aimed = b.aimed || err == nil
 	return k, elementError(ctx, k, err)
 }
 

@@ -83,6 +83,25 @@ func (p planner) planTargets(a api.Action, planKind func(planner, api.Action) (s
 	return s, err
 }
 
+// runOnTarget looks again if the element that was found went, or was covered, before the pointer reached it.
+func (b *batch) runOnTarget(ctx context.Context, planned step) error {
+	b.byName = true
+	for deadline := time.Now().Add(targetLimit); ; {
+		b.aimed = false
+		s, err := planned.resolve(ctx, b)
+		if err != nil {
+			return err
+		}
+		err = b.carryOut(ctx, s)
+		_, covered := errors.AsType[*surface.Cover](err)
+		missed := !b.aimed && (covered || errors.Is(err, surface.ErrGone))
+		if !missed || time.Now().After(deadline) || wait.For(ctx, lookPace) != nil {
+			return err
+		}
+		*b.effect() = Effect{}
+	}
+}
+
 // planLookUp puts the stand-in in place of the ref, if the field has a target.
 func planLookUp(field, text string, ref *string, fits func(surface.Role) bool) (lookUp, error) {
 	if given := *ref; text == "" {

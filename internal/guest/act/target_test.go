@@ -39,6 +39,16 @@ func TestTargets(t *testing.T) {
 		r.do(`{"kind":"wait","ms":10},` + clickSave)
 		wantPointer(r, save)
 	})
+	for _, obstacle := range []error{surface.ErrGone, &surface.Cover{Kind: surface.ByElement}} {
+		run(t, "are looked up again if the pointer could not reach them", func(r *rig) {
+			going := surfacetest.Element(surface.Button, "going", 1, 1)
+			going.Name, nodeOf(going).Err = "Save", obstacle
+			r.show(going)
+			time.AfterFunc(time.Second, func() { r.show(save) })
+			r.do(clickSave)
+			wantPointer(r, save)
+		})
+	}
 	run(t, "stop the batch if there are several", func(r *rig) {
 		r.show(save, other)
 		_, err := r.try(clickSave + `,{"kind":"key","key":"a"}`)

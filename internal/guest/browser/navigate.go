@@ -54,6 +54,8 @@ func (k *Keeper) Load(ctx context.Context, w screen.Window, visit surface.Visit)
 		return err
 	case tab == nil || tab.page == nil:
 		return k.Open(ctx, visit)
+	case tab.Dialog != nil: // which loading would dismiss unasked, and leave the new page without the keyboard
+		return errors.New("the tab shows a JavaScript dialog, so nothing was loaded; answer that first, or leave tab out to open a new one")
 	}
 	if err := tab.visit(ctx, visit); err != nil {
 		return fmt.Errorf(`the tab did not load the address (%w); leave tab out to open a new one`, err)

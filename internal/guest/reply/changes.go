@@ -96,7 +96,7 @@ func foldBlanks(all []surface.Known, lines []string) {
 		x, y := all[a], all[b]
 		return lines[b] != "" && y.Name+y.Value == "" && !y.Role.IsField() && x.Role == y.Role && x.Hint == y.Hint && x.Row == y.Row && x.States == y.States
 	}
-	for first := 0; first < len(all); first++ {
+	for first := range all {
 		end := first
 		for end < len(all) && alike(first, end) {
 			end++

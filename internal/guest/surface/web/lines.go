@@ -163,10 +163,14 @@ func markCells(n *node) (words image.Rectangle) {
 			child.parted = child.partedBy(max(own.Min.X-lastWords.Max.X, lastWords.Min.X-own.Max.X))
 			child.glued = child.parted == ""
 		}
-		child.blank = child.celled && (child.isCell() || isLaidOut(n)) && own.Empty() && child.firstParts() == nil && child.markupRole() == ""
+		child.blank = child.celled && own.Empty() && child.isEmptyCell()
 		last, lastWords = child, cmp.Or(own, lastWords)
 	}
 	return words
+}
+
+func (n *node) isEmptyCell() bool {
+	return (n.isCell() || isLaidOut(n.parent)) && n.firstParts() == nil && n.markupRole() == ""
 }
 
 // follow relates a node to the sibling before it, and reports whether it stands beside that.

@@ -15,14 +15,17 @@ func (c control) isBlank() bool {
 	}
 	drawn, faded := false, false
 	c.walk(func(n *node) bool {
-		paints := n.pseudo || slices.Contains(pictureTags, n.tag) || n.style(groundStyle) != transparent || n.style(imageStyle) != "none"
-		drawn = drawn || n.legible && paints || n.tag == "#text" && n.shown && strings.TrimSpace(n.text) != ""
+		drawn = drawn || n.legible && n.paints() || n.tag == "#text" && n.shown && strings.TrimSpace(n.text) != ""
 		faded = faded || n.tag != "#text" && !n.legible
 		return !drawn
 	})
 	// What has only a border is not known to be drawn, so more must speak against it.
 	isBox := max(c.box.Dx(), c.box.Dy()) <= 2*cellGap
 	return !drawn && (faded || c.role == "clickable" && !slices.Contains(handCursors, c.cursor) && !isBox)
+}
+
+func (n *node) paints() bool {
+	return n.pseudo || slices.Contains(pictureTags, n.tag) || n.style(groundStyle) != transparent || n.style(imageStyle) != "none"
 }
 
 func (n *node) inDrawing() bool {
