@@ -39,7 +39,7 @@ func Successor(k Known, now []Element) int {
 	return only(now, func(e Element) bool { return mayReplace(k.Element, e) && redrawn(k, e) })
 }
 
-// movedOn reports whether an element has lost its name to another, as in a list that keeps its rows and shifts what they show.
+// movedOn reports whether an element has lost its name to another, or a row its first cell, as in a list that keeps its rows and shifts what they show.
 func movedOn(old, own Element, all []Element) bool {
 	first := func(e Element) string {
 		cell, _, _ := strings.Cut(e.Name, CellBreak)
@@ -47,6 +47,9 @@ func movedOn(old, own Element, all []Element) bool {
 	}
 	if old.Item.Alike || old.Name == "" || first(old) == first(own) || toggles(old.Name, own.Name) {
 		return false
+	}
+	if isRow := first(old) != old.Name; isRow && old.Role == Clickable && !ticks(first(old), first(own)) {
+		return true
 	}
 	return slices.ContainsFunc(all, func(e Element) bool { return first(e) == first(old) && (e.Role == old.Role || e.Role == Clickable) })
 }

@@ -77,7 +77,9 @@ func TestARefDoesNotStayWithARowThatNowShowsAnotherFile(t *testing.T) {
 	var refs surface.Refs
 	old := refs.Name(surface.Listing{Elements: []surface.Element{row("first", surface.Button, "b.csv")}}, 1, true)
 	shifted := []surface.Element{row("first", surface.Button, "a.txt"), row("second", surface.Clickable, "b.csv | 2 KB")}
-	if now := refs.Name(surface.Listing{Elements: shifted}, 1, true); now[0].Ref == old[0].Ref {
-		t.Errorf("%s now means %s", now[0].Ref, now[0].Name)
+	now := refs.Name(surface.Listing{Elements: shifted}, 1, true)
+	later := refs.Name(surface.Listing{Elements: []surface.Element{row("second", surface.Clickable, "c.odt | 2 KB")}}, 1, true)
+	if now[0].Ref == old[0].Ref || later[0].Ref == now[1].Ref {
+		t.Errorf("%s became %s, and %s became %s", old[0].Ref, now[0].Ref, now[1].Ref, later[0].Ref)
 	}
 }
