@@ -170,8 +170,11 @@ func (n *node) standsBeside(inner []control) bool {
 	case n.cursor == "pointer":
 		return n.textWhere(func(text *node) bool { return text.shown && !slices.ContainsFunc(inner, text.isOf) }) != ""
 	}
-	isAction := func(c control) bool { return c.role != "checkbox" && c.role != "radio" }
-	return n.isServedRow() && !slices.ContainsFunc(inner, isAction)
+	// A row may have a box to tick, unless it is no more than that box with its label.
+	speaksForIt := func(c control) bool {
+		return c.role != "checkbox" && c.role != "radio" || cmp.Or(c.labelText, c.innerText()) == n.innerText()
+	}
+	return n.isServedRow() && !slices.ContainsFunc(inner, speaksForIt)
 }
 
 func (n *node) isOf(c control) bool { return n.isWithin(c.node) }

@@ -159,3 +159,25 @@ func TestANamelessControlTakesAPersonsLabel(t *testing.T) {
 		}
 	}
 }
+
+func TestAListsOneHandlerMakesItsRowsClickable(t *testing.T) {
+	list := func(tag string, rows ...*node) *node {
+		n := el(tag, 0, 0, 200, 200, rows...)
+		n.listens = true
+		return laidOut(n)
+	}
+	ticked := el("div", 0, 20, 200, 16, el("label", 0, 20, 200, 16, el("input type=checkbox", 0, 20, 9, 9), words("Keep", 10, 20)))
+	for want, root := range map[string]*node{
+		"clickable clickable": list("div", around("div class=odd+row", "a", 0, 0), around("div class=even+row", "b", 0, 20)),
+		"clickable checkbox":  list("div", around("div", "a", 0, 0), ticked),
+		"clickable":           list("div", around("div class=title", "a", 0, 0), around("div class=price", "b", 0, 20)),
+	} {
+		var roles []string
+		for _, c := range findControls(root) {
+			roles = append(roles, c.role)
+		}
+		if got := strings.Join(roles, " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

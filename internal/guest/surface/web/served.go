@@ -107,7 +107,7 @@ func (n *node) isHeaderRow() bool {
 
 // servesSeries tells the items of a list from the parts of one thing that listens, such as the cells of a row.
 func (n *node) servesSeries(list *node) bool {
-	if !list.holdsSeries() || n.isRow() || n.parent.holdsSeries() && n.box.Dy() <= tallestCell {
+	if !list.holdsSeries() || n.tag == "form" || n.isRow() || n.parent.holdsSeries() && n.box.Dy() <= tallestCell {
 		return false
 	}
 	first := list.firstParts()
