@@ -181,3 +181,13 @@ func TestAListsOneHandlerMakesItsRowsClickable(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditorsTextIsReadFromTheTopWithoutItsGutter(t *testing.T) {
+	root := laidOut(
+		el("div position:absolute", 0, 0, 30, 60, around("div", "1", 0, 0), around("div", "2", 0, 20), around("div", "3", 0, 40)),
+		el("div", 40, 0, 400, 300, around("div", "42", 40, 40), around("div", "a = 1", 40, 0), around("div", "b = 2", 40, 20)),
+	)
+	if got := root.editorText(); got != "a = 1\nb = 2\n42" {
+		t.Errorf("got %q", got)
+	}
+}
