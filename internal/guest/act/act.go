@@ -104,13 +104,7 @@ func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Ou
 			return ErrFutile
 		}
 		b.pictured = request.Observe
-		var before look.View
-		if request.Elements {
-			before = a.Looker.Baseline(ctx)
-			b.outcome.Secrets = before.Secrets
-		} else {
-			a.Looker.ForgetTold()
-		}
+		before := b.baseline(ctx, request.Elements)
 		if err := b.runAll(ctx, steps); err != nil {
 			if request.Elements && ctx.Err() == nil {
 				b.showChanges(ctx, before)
@@ -122,6 +116,17 @@ func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Ou
 		}
 		return nil
 	})
+}
+
+// baseline returns the view that the call's changes count from, if it asks for any.
+func (b *batch) baseline(ctx context.Context, elements bool) look.View {
+	if !elements {
+		b.actor.Looker.ForgetTold()
+		return look.View{}
+	}
+	before := b.actor.Looker.Baseline(ctx)
+	b.outcome.Secrets = before.Secrets
+	return before
 }
 
 func (b *batch) runAll(ctx context.Context, steps []step) error {

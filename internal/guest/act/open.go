@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/look"
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/settle"
 	"computer-mcp/internal/guest/surface"
@@ -74,13 +73,7 @@ func (a *Actor) LaunchApp(ctx context.Context, request api.LaunchApp, place file
 func (a *Actor) open(ctx context.Context, show api.Show, place files.Place, work func(context.Context, *batch) error) (Outcome, error) {
 	return a.perform(ctx, place, func(ctx context.Context, b *batch) error {
 		a.repeats = repeats{}
-		var before look.View
-		if show.Elements {
-			before = a.Looker.Baseline(ctx)
-			b.outcome.Secrets = before.Secrets
-		} else {
-			a.Looker.ForgetTold()
-		}
+		before := b.baseline(ctx, show.Elements)
 		b.outcome.Effects = []Effect{{}}
 		b.beginInput(step{opens: true})
 		if err := work(ctx, b); err != nil {

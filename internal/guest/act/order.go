@@ -3,6 +3,8 @@ package act
 import (
 	"context"
 	"time"
+
+	"computer-mcp/internal/guest/surface"
 )
 
 // effect returns that of the running action, or of the last one.
@@ -88,4 +90,12 @@ func (b *batch) deliver(ctx context.Context, grace time.Duration) error {
 func (b *batch) navigating() bool {
 	load := b.scene.front.Load
 	return load.Next != "" && load.Asked.After(b.began) && b.scene.front.Prompt.Kind == 0
+}
+
+// checkArrived fails if what a surface shows is about to be replaced by the batch's doing, and so is not to be read.
+func (b *batch) checkArrived(front surface.About) error {
+	if front.Load.Asked.After(b.began) && front.Prompt.Kind == 0 {
+		return &StillLoading{Address: front.Load.Next}
+	}
+	return nil
 }

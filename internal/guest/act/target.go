@@ -145,10 +145,9 @@ func (b *batch) awaitTarget(ctx context.Context, text string, target surface.Tar
 	}
 }
 
-// listArrived refuses to list a page that the batch has caused to be replaced.
 func (b *batch) listArrived(ctx context.Context, front surface.Surface, q surface.Query) (surface.Listing, error) {
-	if about := front.About(); about.Load.Asked.After(b.began) && about.Prompt.Kind == 0 {
-		return surface.Listing{}, &StillLoading{Address: about.Load.Next}
+	if err := b.checkArrived(front.About()); err != nil {
+		return surface.Listing{}, err
 	}
 	return front.List(ctx, q)
 }

@@ -70,8 +70,8 @@ func (b *batch) awaitText(ctx context.Context, text string, gone bool, limit tim
 // shows reports whether text is in a window's title or in what is in front. An error says what could not be read.
 func (b *batch) shows(ctx context.Context, front surface.Surface, q surface.Query, withEchoes bool) (bool, error) {
 	about := front.About()
-	if about.Load.Asked.After(b.began) && about.Prompt.Kind == 0 {
-		return false, &StillLoading{Address: about.Load.Next} // what shows now is about to be replaced
+	if err := b.checkArrived(about); err != nil {
+		return false, err
 	}
 	texts := []string{about.Title}
 	for _, w := range b.display.Windows() {

@@ -69,10 +69,10 @@ func unquote(text string) string {
 	return text[1 : len(text)-1]
 }
 
+var unspaced = strings.NewReplacer(" ", "", "…", "...")
+
 // bare is a name without its case and spacing.
-func bare(name string) string {
-	return strings.NewReplacer(" ", "", "…", "...").Replace(strings.ToLower(Tidy(name)))
-}
+func bare(name string) string { return unspaced.Replace(strings.ToLower(Tidy(name))) }
 
 func namePattern(name string) *regexp.Regexp {
 	if start, cut := strings.CutSuffix(name, "…"); cut && utf8.RuneCountInString(name) >= shortestCut {

@@ -38,7 +38,6 @@ func (c control) label(e *surface.Element) {
 	if e.Name == "" && e.Value == "" {
 		e.Hint = c.clues()
 	}
-	e.Aliases = append(e.Aliases, c.aliases(*e)...)
 }
 
 func (n *node) isCalledByStopgap(name string) bool {
@@ -89,8 +88,7 @@ func (c control) aliases(e surface.Element) []string {
 
 // isOneItem tells a row, whose cells all stand for the same, from a bar of several items.
 func (n *node) isOneItem() bool {
-	first := n.parent.firstParts()
-	return n.isRow() || n.parent.holdsSeries() && first[1].box.Min.Y >= first[0].box.Max.Y-1
+	return n.isRow() || n.parent.holdsSeries() && areStacked(n.parent.firstParts())
 }
 
 func (n *node) isBadge() bool {
@@ -118,10 +116,7 @@ func (n *node) textOver() string {
 
 // columnHeader returns the text at the head of the table's column that a node is in.
 func (n *node) columnHeader() (text string) {
-	table := n
-	for table != nil && table.tag != "table" {
-		table = table.parent
-	}
+	table := n.closest("table")
 	if table == nil {
 		return ""
 	}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +29,9 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 	l.Gaps.Guessed = !refine(ctx, chosen, l.Elements)
 	for i, c := range chosen {
 		c.label(&l.Elements[i])
+		if q.Wide() && c.role != "text" && !isDialog(c.role) { // as the listing for a target is
+			l.Elements[i].Aliases = append(l.Elements[i].Aliases, c.aliases(l.Elements[i])...)
+		}
 		it.identify(c, &l.Elements[i])
 		if over.coverOf(c.node) != nil {
 			l.Elements[i].States |= surface.Covered
@@ -50,8 +52,9 @@ func (d *document) list(ctx context.Context, q surface.Query) surface.Listing {
 
 // inSight returns the controls in view, and the rest of the dialogs, menus and forms among them. It counts the others.
 func inSight(d *document, all []control, over layers, l *surface.Listing) []control {
-	var open, covered []control
+	var open []control
 	var covers []*node
+	covered := 0
 	offered := false // something to do, besides clicking a backdrop
 	for _, c := range all {
 		cover := over.coverOf(c.node)
@@ -59,7 +62,7 @@ func inSight(d *document, all []control, over layers, l *surface.Listing) []cont
 			open = append(open, c)
 			offered = offered || c.inView() && c.node != over.backdrop
 		} else if c.inView() {
-			covered = append(covered, c)
+			covered++
 			if !slices.Contains(covers, cover) {
 				covers = append(covers, cover)
 			}
@@ -67,7 +70,7 @@ func inSight(d *document, all []control, over layers, l *surface.Listing) []cont
 	}
 	whole, crowded := over.listedWhole(open, covers), inCrowdedBars(all)
 	if offered {
-		l.Covered, l.Behind = len(covered), d.behind(all, over)
+		l.Covered, l.Behind = covered, d.behind(all, over)
 	} else {
 		open = slices.Clone(all)
 	}

@@ -9,7 +9,7 @@ import (
 
 // isBlank reports whether a control has no name and draws nothing, as one does that shows only under the pointer.
 func (c control) isBlank() bool {
-	if c.role != "link" && c.role != "button" && c.role != "clickable" || c.tag == "input" || c.inDrawing() ||
+	if c.role != "link" && c.role != "button" && c.role != "clickable" || c.tag == "input" || c.closest("svg") != nil ||
 		c.get("aria-label")+c.get("aria-labelledby")+c.get("title") != "" {
 		return false
 	}
@@ -26,13 +26,6 @@ func (c control) isBlank() bool {
 
 func (n *node) paints() bool {
 	return n.pseudo || slices.Contains(pictureTags, n.tag) || n.style(groundStyle) != transparent || n.style(imageStyle) != "none"
-}
-
-func (n *node) inDrawing() bool {
-	for n != nil && n.tag != "svg" {
-		n = n.parent
-	}
-	return n != nil
 }
 
 // isShade reports whether a control is only there to keep clicks from what lies under it.

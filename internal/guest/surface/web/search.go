@@ -27,10 +27,8 @@ func matches(q surface.Query, e surface.Element) bool {
 func withoutLabels(found []surface.Element, chosen []control) []surface.Element {
 	labels := map[string]bool{}
 	for _, c := range chosen {
-		for above := c.parent; c.role == "text" && above != nil; above = above.parent {
-			if above.tag == "label" {
-				labels[surface.Tidy(c.text)] = true
-			}
+		if c.role == "text" && c.closest("label") != nil {
+			labels[surface.Tidy(c.text)] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(text surface.Element) bool {

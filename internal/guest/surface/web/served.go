@@ -111,9 +111,10 @@ func (n *node) servesSeries(list *node) bool {
 		return false
 	}
 	first := list.firstParts()
-	stacked := first[1].box.Min.Y >= first[0].box.Max.Y-1
-	return stacked && first[0].isBlock() || n.cursor != "pointer" && len(first) > 2
+	return areStacked(first) && first[0].isBlock() || n.cursor != "pointer" && len(first) > 2
 }
+
+func areStacked(series []*node) bool { return series[1].box.Min.Y >= series[0].box.Max.Y-1 }
 
 // wraps reports whether a node shows nothing but that child, or is the table of it.
 func (n *node) wraps(child *node) bool { return child.tag == "tbody" || len(n.firstParts()) == 1 }

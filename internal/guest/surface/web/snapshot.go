@@ -145,6 +145,14 @@ func (n *node) isWithin(outer *node) bool {
 	return n != nil
 }
 
+// closest returns the node itself or the nearest above it that has a tag, or nil.
+func (n *node) closest(tag string) *node {
+	for n != nil && n.tag != tag {
+		n = n.parent
+	}
+	return n
+}
+
 func (n *node) inView() bool { return n.shown && n.box.Overlaps(n.clip) }
 
 // walk visits the node and, while visit returns true, what is below it.
