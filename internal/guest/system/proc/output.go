@@ -81,7 +81,7 @@ func (o *output) pump() {
 	if errors.Is(o.deliver(o.r), os.ErrDeadlineExceeded) {
 		// On a busy machine the deadline can pass with the leader's last words still in the pipe.
 		_ = o.r.SetReadDeadline(time.Time{})
-		_ = o.deliver(io.LimitReader(o.r, o.pending()))
+		_ = o.deliver(io.LimitReader(o.r, Pending(o.r)))
 	}
 	o.to = nil
 	close(o.delivered)
@@ -103,9 +103,10 @@ func (o *output) deliver(r io.Reader) error {
 	}
 }
 
-func (o *output) pending() int64 {
+// Pending returns how many bytes wait in a pipe, given either of its ends.
+func Pending(pipe *os.File) int64 {
 	var n uint32
-	if raw, err := o.r.SyscallConn(); err == nil {
+	if raw, err := pipe.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { n, _ = unix.IoctlGetUint32(int(fd), unix.TIOCINQ) })
 	}
 	return int64(n)
