@@ -1,7 +1,7 @@
 # The computer's image. Written for the classic builder, with the layers that change least first.
 ARG BASE_IMAGE=debian:13-slim
 ARG GO_IMAGE=golang:1.26-trixie
-ARG VERSION=0.9.1
+ARG VERSION=0.10.0
 
 FROM ${GO_IMAGE} AS daemon
 WORKDIR /src
@@ -14,7 +14,7 @@ RUN go build github.com/jezek/xgb/xtest github.com/jezek/xgb/shm github.com/jeze
       github.com/godbus/dbus/v5 github.com/sourcegraph/conc/pool golang.org/x/sys/unix \
       golang.org/x/image/draw golang.org/x/image/webp \
       golang.org/x/text/encoding/charmap golang.org/x/text/unicode/norm golang.org/x/text/cases \
-      golang.org/x/text/encoding/unicode
+      golang.org/x/text/encoding/unicode github.com/charmbracelet/x/vt github.com/creack/pty
 COPY . .
 RUN go build -ldflags="-s -w" -o /computerd ./cmd/computerd && sh image/go-notices.sh ./cmd/computerd >/notices.txt
 # An upgrade finds the stages of earlier versions by this label, and removes them.
@@ -71,7 +71,8 @@ RUN [ -z "$PACKAGES" ] || { apt-get update \
 
 COPY image/rootfs /
 # Every shell command reads /etc/profile, which would start a process to learn what bash already knows.
-RUN chmod 755 /usr/local/bin/chromium /usr/local/bin/devtools && chmod 440 /etc/sudoers.d/computer \
+RUN cd /usr/local/bin && chmod 755 chromium computer devtools /usr/lib/command-not-found \
+ && chmod 440 /etc/sudoers.d/computer && chmod 700 /root \
  && sed -i 's/"$(id -u)"/"${EUID:-$(id -u)}"/' /etc/profile \
  && glib-compile-schemas /usr/share/glib-2.0/schemas \
  && update-desktop-database /usr/local/share/applications

@@ -41,6 +41,9 @@ func TestToolsForwardTheirArguments(t *testing.T) {
 	forwards(t, api.OpOpenPath, object{"path": "a"}, api.OpenPath{Path: "a"})
 	forwards(t, api.OpLaunchApp, object{"application": "a", "uri": "b"}, api.LaunchApp{Application: "a", URI: "b"})
 	forwards(t, api.OpShell, object{"command": "[1]", "timeout": "1.5"}, api.Shell{Command: "[1]", TimeoutSeconds: 1.5})
+	forwards(t, api.OpShellJob, object{}, api.ShellJob{Wait: 10 * time.Second})
+	forwards(t, api.OpShellJob, object{"job": 1, "input": "\x03", "wait_for": " ", "wait_seconds": 0}, api.ShellJob{Job: "1", Input: "\x03", WaitFor: " "})
+	forwards(t, api.OpShellJob, object{"stop": "true", "wait_seconds": 1e9}, api.ShellJob{Stop: true, Wait: 10 * time.Minute})
 	forwards(t, api.OpSetCwd, object{"path": "a"}, api.Path{Path: "a"})
 	forwards(t, api.OpListFiles, object{}, api.Path{})
 	forwards(t, api.OpReadFile, object{"path": "a", "offset": 2, "limit": 3}, api.ReadFile{Path: "a", Offset: 2, Limit: 3})
@@ -49,12 +52,25 @@ func TestToolsForwardTheirArguments(t *testing.T) {
 		api.EditFile{Path: "a", OldText: "b", ReplaceAll: true})
 }
 
+func TestAJobNeedsADaemonThatHasThem(t *testing.T) {
+	f := newFake()
+	requests := record(f, api.OpShell, api.TextReply("ran"))
+	a := f.connect(t)
+	contains(t, a.call("shell", object{"command": "a", "background": true}), "ERROR", "upgrade")
+	contains(t, a.call("shell", object{"command": "b", "terminal": true}), "ERROR", "upgrade")
+	contains(t, a.call("shell", object{"command": "c", "terminal": false}), "ran")
+	if first := <-requests; first.Command != "c" {
+		t.Errorf("the daemon got %+v", first)
+	}
+}
+
 func TestBadArgumentsNeverReachTheComputer(t *testing.T) {
 	f := newFake()
 	a := f.connect(t)
 	contains(t, a.call("shell", object{"session": "", "command": "true"}), "ERROR session is required", "start_computer")
 	contains(t, a.call("shell", object{"cmd": "true"}), "ERROR command is required", "Ignored unknown arguments: cmd.")
 	contains(t, a.call("shell", object{"command": "true", "timeout": -1}), "ERROR timeout")
+	contains(t, a.call("shell_job", object{"job": "j1", "wait_seconds": -1}), "ERROR wait_seconds")
 	contains(t, a.call("write_file", object{"path": "a"}), "ERROR content is required")
 	contains(t, a.call("write_file", object{"path": "a", "content": strings.Repeat("x", api.MaxWriteBytes+1)}), "ERROR", "10 MB", "shell")
 	contains(t, a.call("computer_act", object{"actions": []object{{"kind": "wait"}, {"kind": "move", "x": "left"}}}), "ERROR actions[1].x")

@@ -9,14 +9,14 @@ import (
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/args"
 )
 
 const (
 	// maxContent leaves room for the envelope under Claude Desktop's limit of 1 MB.
 	maxContent = 980_000
 	// maxImage is in base64, and leaves room for the text beside it.
-	maxImage   = 940_000
-	maxIgnored = 10
+	maxImage = 940_000
 	// worstEscape is the most bytes that JSON spends on one byte of text.
 	worstEscape = len(`\u0000`)
 )
@@ -52,7 +52,7 @@ func result(reply api.Reply, err error, ignored []string) *mcpgo.CallToolResult 
 		out.Content = append(out.Content, rawImage{mcpgo.NewImageContent("", reply.ImageType), reply.Image})
 	}
 	if len(ignored) > 0 {
-		out.Content = append(out.Content, mcpgo.NewTextContent(ignoredNote(ignored)))
+		out.Content = append(out.Content, mcpgo.NewTextContent(args.IgnoredNote(ignored)))
 	}
 	return out
 }
@@ -74,12 +74,4 @@ func fit(text string, room int) string {
 	keep := room / worstEscape / 2
 	head, tail := strings.ToValidUTF8(text[:keep], ""), strings.ToValidUTF8(text[len(text)-keep:], "")
 	return fmt.Sprintf("%s\n[%d bytes left out; ask for less at a time]\n%s", head, len(text)-len(head)-len(tail), tail)
-}
-
-func ignoredNote(names []string) string {
-	note := "Ignored unknown arguments: " + strings.Join(names[:min(len(names), maxIgnored)], ", ")
-	if len(names) > maxIgnored {
-		note += fmt.Sprintf(" and %d more", len(names)-maxIgnored)
-	}
-	return note + "."
 }

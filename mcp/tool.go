@@ -9,14 +9,14 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/host/args"
+	"computer-mcp/internal/args"
 )
 
 // tools is every tool, in the order of the reference.
 var tools = []binder{
 	startComputer, endSession,
 	computerObserve, computerRead, computerAct, openPath, launchApp, askUser,
-	shell, setCwd,
+	shell, shellJob, setCwd,
 	listFiles, readFile, writeFile, editFile, fileTransfer,
 	startDevTools, stopDevTools,
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/screentools"
 )
 
 type screenReadInput struct {
 	inSession
-	What   string `arg:"what" enum:"elements,text,windows,console,clipboard" help:"Default elements."`
-	Find   string `arg:"find" help:"Only what holds this text, from the whole page, with its row's controls."`
-	All    bool   `arg:"all" help:"Also elements that are out of view or covered."`
-	Offset int    `arg:"offset" help:"First line to return, to go on where a reply stopped."`
+	screentools.Read
 }
 
 var computerRead = tool[screenReadInput]{
@@ -24,6 +22,6 @@ var computerRead = tool[screenReadInput]{
 - console: the tab's errors and failed requests.`,
 	effects: effects{readOnly: true, idempotent: true},
 	run: func(ctx context.Context, s *server, in screenReadInput) (api.Reply, error) {
-		return api.Call(ctx, s.daemon, api.OpRead, in.Session, api.Read{What: in.What, Find: in.Find, All: in.All, Offset: in.Offset})
+		return in.Call(ctx, s.daemon, in.Session)
 	},
 }

@@ -2,22 +2,14 @@ package mcp
 
 import (
 	"context"
-	"fmt"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/screentools"
 )
 
 type observeInput struct {
 	inSession
-	Force  bool    `arg:"force" help:"Send an image even if nothing changed."`
-	Region *region `arg:"region" help:"Only this part, enlarged. Actions keep the coordinates of the full screenshot."`
-}
-
-type region struct {
-	X      int `arg:"x,required"`
-	Y      int `arg:"y,required"`
-	Width  int `arg:"width,required"`
-	Height int `arg:"height,required"`
+	screentools.Observe
 }
 
 var computerObserve = tool[observeInput]{
@@ -27,35 +19,13 @@ var computerObserve = tool[observeInput]{
 		"If nothing changed since your last one, it says so and sends no image.",
 	effects: effects{readOnly: true, idempotent: true},
 	run: func(ctx context.Context, s *server, in observeInput) (api.Reply, error) {
-		return api.Call(ctx, s.daemon, api.OpObserve, in.Session, api.Observe{Force: in.Force, Region: (*api.Region)(in.Region)})
+		return in.Call(ctx, s.daemon, in.Session)
 	},
-}
-
-// showInput is what the tools that open something take to say what their reply holds.
-type showInput struct {
-	Observe  *bool `arg:"observe" help:"Return a screenshot. Default true."`
-	Elements bool  `arg:"elements" help:"Return its controls and text."`
-}
-
-func (in showInput) show() api.Show {
-	return api.Show{NoScreenshot: in.Observe != nil && !*in.Observe, Elements: in.Elements}
-}
-
-// requireOpenOptions fails if a request has options that the daemon would ignore.
-func (s *server) requireOpenOptions(ctx context.Context, used bool) error {
-	if !used {
-		return nil
-	}
-	return s.daemon.Require(ctx, api.FeatureOpenOptions)
 }
 
 type openInput struct {
 	inSession
-	Path     string `arg:"path,required" help:"An http or https address, or a file's path in the computer."`
-	Tab      string `arg:"tab" enum:"new,current" help:"Default new."`
-	Viewport string `arg:"viewport" help:"CSS size, such as 390x844; touch below 600 wide."`
-	Dark     bool   `arg:"dark" help:"Prefer the dark scheme."`
-	showInput
+	screentools.OpenPath
 }
 
 var openPath = tool[openInput]{
@@ -65,22 +35,13 @@ var openPath = tool[openInput]{
 		"controls and text in place of a screenshot. Addresses and HTML, PDF, image and text files open in Chromium; others in their own application.",
 	effects: effects{openWorld: true},
 	run: func(ctx context.Context, s *server, in openInput) (api.Reply, error) {
-		if in.Tab != "" && in.Tab != "new" && in.Tab != "current" {
-			return api.Reply{}, fmt.Errorf("tab is %.40q and must be new or current", in.Tab)
-		}
-		request := api.OpenPath{Show: in.show(), Path: in.Path, CurrentTab: in.Tab == "current", Viewport: in.Viewport, Dark: in.Dark}
-		if err := s.requireOpenOptions(ctx, request != api.OpenPath{Path: in.Path}); err != nil {
-			return api.Reply{}, err
-		}
-		return api.Call(ctx, s.daemon, api.OpOpenPath, in.Session, request)
+		return in.Call(ctx, s.daemon, in.Session)
 	},
 }
 
 type launchInput struct {
 	inSession
-	Application string `arg:"application,required" help:"browser, terminal, an installed application's name, or a command on PATH (no arguments)."`
-	URI         string `arg:"uri" help:"An address or file for it to open."`
-	showInput
+	screentools.LaunchApp
 }
 
 var launchApp = tool[launchInput]{
@@ -90,9 +51,6 @@ var launchApp = tool[launchInput]{
 		"raises that instead. An unknown name lists what is installed.",
 	effects: effects{openWorld: true},
 	run: func(ctx context.Context, s *server, in launchInput) (api.Reply, error) {
-		if err := s.requireOpenOptions(ctx, in.show() != api.Show{}); err != nil {
-			return api.Reply{}, err
-		}
-		return api.Call(ctx, s.daemon, api.OpLaunchApp, in.Session, api.LaunchApp{Show: in.show(), Application: in.Application, URI: in.URI})
+		return in.Call(ctx, s.daemon, in.Session)
 	},
 }

@@ -67,12 +67,8 @@ func (r *Registry[State]) Start(owner, title string, idleLimit time.Duration, st
 func (r *Registry[State]) Enter(id string) (s *Session[State], leave func(), err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s = r.live[id]
-	if s == nil {
-		if i := slices.IndexFunc(r.ended, func(e Record) bool { return e.ID == id }); i >= 0 {
-			return nil, nil, r.ended[i].Reason.err()
-		}
-		return nil, nil, fmt.Errorf("unknown session %.64q; call start_computer and pass the session id that it returns", id)
+	if s, err = r.find(id); err != nil {
+		return nil, nil, err
 	}
 	s.calls++
 	return s, func() {
@@ -81,6 +77,23 @@ func (r *Registry[State]) Enter(id string) (s *Session[State], leave func(), err
 		s.calls--
 		s.idle = 0
 	}, nil
+}
+
+// Find looks a session up for work that does not keep it from idling.
+func (r *Registry[State]) Find(id string) (*Session[State], error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.find(id)
+}
+
+func (r *Registry[State]) find(id string) (*Session[State], error) {
+	if s := r.live[id]; s != nil {
+		return s, nil
+	}
+	if i := slices.IndexFunc(r.ended, func(e Record) bool { return e.ID == id }); i >= 0 {
+		return nil, r.ended[i].Reason.err()
+	}
+	return nil, fmt.Errorf("unknown session %.64q; call start_computer and pass the session id that it returns", id)
 }
 
 // Live returns the live sessions, oldest first.

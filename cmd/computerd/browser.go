@@ -31,6 +31,6 @@ func openBrowser(args []string) error {
 		}
 		request.URLs = append(request.URLs, arg)
 	}
-	_, err := api.Call(context.Background(), api.NewClient(dial), api.OpOpenBrowser, os.Getenv(daemon.SessionVariable), request)
+	_, err := api.Call(context.Background(), scriptClient(), api.OpOpenBrowser, os.Getenv(daemon.SessionVariable), request)
 	return err
 }

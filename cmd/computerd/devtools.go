@@ -18,7 +18,7 @@ func askBridge(method string, params, result any) error {
 	text, err := json.Marshal(params)
 	if err == nil {
 		request := api.DevTools{Method: method, Params: text}
-		text, err = api.Call(context.Background(), api.NewClient(dial), api.OpDevTools, os.Getenv(daemon.SessionVariable), request)
+		text, err = api.Call(context.Background(), scriptClient(), api.OpDevTools, os.Getenv(daemon.SessionVariable), request)
 	}
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func devtools(args []string) error {
 			if err != nil {
 				return err
 			}
-			block.Text = "Saved the image as " + path + "; read_file shows it."
+			block.Text = savedNote(path)
 		}
 		lines = append(lines, block.Text)
 	}
@@ -62,6 +62,8 @@ func devtools(args []string) error {
 	fmt.Println(strings.Join(lines, "\n"))
 	return nil
 }
+
+func savedNote(path string) string { return "Saved the image as " + path + "; read_file shows it." }
 
 // saveImage uses the screen's own folder, which goes with the screen.
 func saveImage(data []byte, kind string) (string, error) {

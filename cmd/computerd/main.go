@@ -7,6 +7,8 @@
 //	computerd forward PORT  joins them to the viewer's port or a VNC port
 //	computerd browser URL…  opens addresses in the caller's screen's browser
 //	computerd devtools …    calls a tool of the session's DevTools bridge
+//	computerd computer …    calls one of the session's screen tools
+//	computerd missing NAME  says which of Debian's packages has a command
 //	computerd adblock       turns filter lists into Chromium's rules, for the image's build
 package main
 
@@ -17,9 +19,11 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"computer-mcp/internal/guest/daemon"
+	"computer-mcp/internal/guest/system/debian"
 )
 
 func main() {
@@ -45,8 +49,12 @@ func run(args []string) error {
 		return openBrowser(args[1:])
 	case "devtools":
 		return devtools(args[1:])
+	case "computer":
+		return computer(args[1:])
+	case "missing":
+		return errors.New(debian.NotFound(strings.Join(args[1:], " ")))
 	case "adblock":
 		return convertFilters()
 	}
-	return errors.New("usage: computerd serve | relay | forward PORT | browser [URL...] | devtools TOOL [JSON] | adblock")
+	return errors.New("usage: computerd serve | relay | forward PORT | browser [URL...] | devtools TOOL [JSON] | computer TOOL [JSON] | missing NAME | adblock")
 }

@@ -18,6 +18,8 @@ type Dialer func(context.Context) (net.Conn, error)
 type Client struct {
 	// OnScreenOpened, if set before the first call, hears of each screen that a call opens.
 	OnScreenOpened func(ScreenOpened)
+	// Script, if set before the first call, goes with every call.
+	Script *Script
 
 	transport *http.Transport
 	turn      chan struct{} // a lock on link that a context can give up on
@@ -25,8 +27,9 @@ type Client struct {
 }
 
 type link struct {
-	conn  *http.ClientConn
-	hello Hello
+	conn   *http.ClientConn
+	hello  Hello
+	script *Script
 }
 
 // NewClient returns a client that dials on its first call.
@@ -94,7 +97,7 @@ func (c *Client) connect(ctx context.Context) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &link{conn: conn}
+	l := &link{conn: conn, script: c.Script}
 	if _, err := l.exchange(ctx, string(OpHello), "", &None{}, nil, &l.hello); err != nil {
 		_ = conn.Close()
 		return nil, err
@@ -121,7 +124,7 @@ func (l *link) exchange(ctx context.Context, op, session string, request any, st
 
 // post sends a request's frame, then the stream if that is not nil.
 func (l *link) post(ctx context.Context, op, session string, request any, stream io.Reader) (*http.Response, error) {
-	frame, err := encodeFrame(envelope{Session: session}, request)
+	frame, err := encodeFrame(envelope{Session: session, Script: l.script}, request)
 	if err != nil {
 		return nil, err
 	}

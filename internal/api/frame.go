@@ -15,9 +15,16 @@ const MaxFrame = 32 << 20
 // A frame is two big-endian 32-bit lengths, an envelope in JSON, and a payload of raw bytes.
 type envelope struct {
 	Session string          `json:"session,omitempty"`
+	Script  *Script         `json:"script,omitempty"`
 	Body    json.RawMessage `json:"body,omitempty"`
 	Error   *Error          `json:"error,omitempty"`
 	Opened  *ScreenOpened   `json:"opened,omitempty"`
+}
+
+// Script marks a call as made by a program in the computer. The agent may never see its reply.
+type Script struct {
+	// Data asks for the reply as one JSON object, in place of its text.
+	Data bool `json:"data,omitempty"`
 }
 
 // ScreenOpened reports that a call opened a screen, whether or not the call then succeeded.

@@ -48,6 +48,7 @@ const (
 	OpLaunchApp  Op[LaunchApp, Reply] = "launch_app"
 	OpAsk        Op[Ask, Reply]       = "ask_user"
 	OpShell      Op[Shell, Reply]     = "shell"
+	OpShellJob   Op[ShellJob, Reply]  = "shell_job"
 	OpSetCwd     Op[Path, Reply]      = "set_cwd"
 	OpListFiles  Op[Path, Reply]      = "list_files"
 	OpReadFile   Op[ReadFile, Reply]  = "read_file"

@@ -22,6 +22,8 @@ type Act struct {
 	Observe  bool     `json:"observe"`
 	SettleMS *int     `json:"settle_ms,omitempty"`
 	Elements bool     `json:"elements,omitempty"`
+	// Settle waits for the result as a screenshot would, even if the reply shows nothing of it.
+	Settle bool `json:"-"`
 }
 
 // FeatureTargets is listed by a daemon that looks up an Action's targets.

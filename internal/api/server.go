@@ -14,7 +14,9 @@ import (
 // Request is one call as the daemon sees it.
 type Request[Body any] struct {
 	Session string
-	Body    Body
+	// Script is nil for a call of the agent's.
+	Script *Script
+	Body   Body
 	// Stream is what follows the frame, for an operation that has one.
 	Stream io.ReadCloser
 	// Opened is set by the handler when the call opens a screen.
@@ -54,7 +56,7 @@ func route[In, Out any](s *Server, op Op[In, Out], serve func(http.ResponseWrite
 	s.mux.HandleFunc("POST /"+string(op), func(w http.ResponseWriter, r *http.Request) {
 		request := Request[In]{Stream: r.Body}
 		head, err := decodeFrame(r.Body, &request.Body)
-		request.Session = head.Session
+		request.Session, request.Script = head.Session, head.Script
 		serve(w, r, &request, err)
 	})
 }

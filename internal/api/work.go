@@ -1,5 +1,7 @@
 package api
 
+import "time"
+
 // MaxWriteBytes is the most that write_file takes.
 const MaxWriteBytes = 10 << 20
 
@@ -8,6 +10,18 @@ type Shell struct {
 	Command string `json:"command"`
 	// TimeoutSeconds is clamped to the session's maximum. Zero is the session's default.
 	TimeoutSeconds float64 `json:"timeout,omitempty"`
+	// Background and Terminal make it a job, which has no timeout unless one is given. They need a daemon that has OpShellJob.
+	Background bool `json:"background,omitempty"`
+	Terminal   bool `json:"terminal,omitempty"`
+}
+
+// ShellJob types to a job and waits for it, or stops it. With no Job it lists the session's jobs.
+type ShellJob struct {
+	Job     string        `json:"job,omitempty"`
+	Input   string        `json:"input,omitempty"`
+	WaitFor string        `json:"wait_for,omitempty"`
+	Wait    time.Duration `json:"wait"`
+	Stop    bool          `json:"stop,omitempty"`
 }
 
 // Path is a request that names one file, folder or address, as the agent wrote it.

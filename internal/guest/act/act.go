@@ -167,7 +167,7 @@ func (b *batch) showResult(ctx context.Context, request api.Act, before look.Vie
 	switch {
 	case exact:
 		err = wait.For(ctx, time.Duration(*request.SettleMS)*time.Millisecond)
-	case request.Observe || request.Elements:
+	case request.Observe || request.Elements || request.Settle:
 		err = b.settle(ctx)
 	case b.unfollowed:
 		b.settler.Follow(ctx, false)

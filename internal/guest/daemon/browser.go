@@ -18,7 +18,7 @@ func (d *daemon) openBrowser(ctx context.Context, r *api.Request[api.OpenBrowser
 	if open := d.deskIn(r.Body.Screen); open != nil {
 		return api.None{}, open.Browse(ctx, r.Body.URLs)
 	}
-	return api.None{}, d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+	return api.None{}, inSession(ctx, d, r, func(ctx context.Context, c *call) error {
 		open, err := d.ensureDesk(c.task)
 		if err != nil {
 			return err
@@ -38,7 +38,7 @@ func stopDevTools(_ context.Context, c *call, _ api.None) (reply.Reply, error) {
 }
 
 func (d *daemon) devTools(ctx context.Context, r *api.Request[api.DevTools]) (result json.RawMessage, err error) {
-	err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+	err = inSession(ctx, d, r, func(ctx context.Context, c *call) error {
 		result, err = callBridge(ctx, c.State, r.Body)
 		return err
 	})

@@ -27,7 +27,11 @@ type activity struct {
 func (d *daemon) record(c *call, tool string, request any) func(reply.Reply, error) {
 	began, w := time.Now(), c.State
 	heldAtStart, handoversAtStart := w.controlled()
-	summary := w.redactor.Summary(tool, request)
+	origin := ""
+	if c.byScript {
+		origin = "script: "
+	}
+	summary := origin + w.redactor.Summary(tool, request)
 	w.activity.begin(summary)
 
 	return func(result reply.Reply, err error) {
@@ -36,6 +40,7 @@ func (d *daemon) record(c *call, tool string, request any) func(reply.Reply, err
 			held = held || heldAtStart || handovers > handoversAtStart
 		}
 		record := w.redactor.Record(tool, request, result, err)
+		record.Summary = origin + record.Summary
 
 		a := &w.activity
 		a.mu.Lock()

@@ -7,13 +7,13 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/system/files"
-	"computer-mcp/internal/guest/system/shell"
 	"computer-mcp/internal/version"
 )
 
 // call is one tool call in a session.
 type call struct {
 	*task
+	byScript     bool // a program in the computer made it, and not the agent
 	endedSession bool
 }
 
@@ -33,6 +33,7 @@ func (d *daemon) routes() *api.Server {
 	tool(d, s, api.OpEndSession, d.endSession)
 	tool(d, s, api.OpAsk, d.askUser)
 	tool(d, s, api.OpShell, runShell)
+	tool(d, s, api.OpShellJob, tendJob)
 	tool(d, s, api.OpSetCwd, setCwd)
 	tool(d, s, api.OpListFiles, onFiles(files.Place.List))
 	tool(d, s, api.OpReadFile, onFiles(files.Place.Read))
@@ -49,8 +50,8 @@ func (d *daemon) routes() *api.Server {
 }
 
 // inSession runs work in a session, and cancels it if that ends.
-func (d *daemon) inSession(ctx context.Context, id string, work func(context.Context, *call) error) error {
-	t, leave, err := d.sessions.Enter(id)
+func inSession[In any](ctx context.Context, d *daemon, r *api.Request[In], work func(context.Context, *call) error) error {
+	t, leave, err := d.enter(r.Session, r.Script != nil)
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func (d *daemon) inSession(ctx context.Context, id string, work func(context.Con
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(t.Context(), func() { cancel(context.Cause(t.Context())) })()
-	c := &call{task: t}
+	c := &call{task: t, byScript: r.Script != nil}
 	err = work(ctx, c)
 	// A call that the session's end cut short says so, whatever it made of being cut short.
 	if ended := context.Cause(t.Context()); ended != nil && !c.endedSession && !errors.Is(err, ended) {
@@ -67,18 +68,27 @@ func (d *daemon) inSession(ctx context.Context, id string, work func(context.Con
 	return err
 }
 
+// enter does not count a script's call as use of the session, or a forgotten job would keep that alive.
+func (d *daemon) enter(id string, byScript bool) (t *task, leave func(), err error) {
+	if !byScript {
+		return d.sessions.Enter(id)
+	}
+	t, err = d.sessions.Find(id)
+	return t, func() {}, err
+}
+
 // tool registers a handler that runs in a session. Its result is recorded, and worded for the agent.
 func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle handler[In]) {
 	api.Handle(s, op, func(ctx context.Context, r *api.Request[In]) (api.Reply, error) {
 		var result reply.Reply
-		err := d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+		err := inSession(ctx, d, r, func(ctx context.Context, c *call) error {
 			finish := d.record(c, string(op), r.Body)
 			err := api.Guard(string(op), func() (err error) {
 				result, err = handle(ctx, c, r.Body)
 				return err
 			})
 			finish(result, err)
-			if ctx.Err() != nil { // nobody may read this reply
+			if ctx.Err() != nil || c.byScript { // the host will not read this reply
 				return err
 			}
 			if number := c.State.unannounced.Swap(0); number != 0 {
@@ -86,32 +96,17 @@ func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle han
 			}
 			return err
 		})
+		if r.Script != nil && r.Script.Data {
+			return reply.AsData(result, err)
+		}
 		return reply.ForAgent(result, err)
 	})
 }
 
 func onFiles[In any](run func(files.Place, context.Context, In) (api.Reply, error)) handler[In] {
 	return func(ctx context.Context, c *call, in In) (reply.Reply, error) {
-		result, err := run(c.State.place(), ctx, in)
-		return reply.Plain(result), err
+		return plain(run(c.State.place(), ctx, in))
 	}
 }
 
-func runShell(ctx context.Context, c *call, in api.Shell) (reply.Reply, error) {
-	w := c.State
-	timeout, err := shell.Timeout(in.TimeoutSeconds, w.config)
-	if err != nil {
-		return reply.Reply{}, err
-	}
-	result, err := shell.Run(ctx, shell.Job{Command: in.Command, Dir: w.place().Cwd, Env: environment(c.task), Timeout: timeout, Group: &w.commands})
-	return reply.Plain(result), err
-}
-
-func setCwd(_ context.Context, c *call, in api.Path) (reply.Reply, error) {
-	folder, err := c.State.place().Folder(in.Path)
-	if err != nil {
-		return reply.Reply{}, err
-	}
-	c.State.cwd.Store(&folder)
-	return reply.Plain(api.TextReply("working folder: " + folder)), nil
-}
+func plain(result api.Reply, err error) (reply.Reply, error) { return reply.Plain(result), err }

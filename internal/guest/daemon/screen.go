@@ -17,6 +17,8 @@ func onScreen[In any](d *daemon, run func(context.Context, *call, *desk.Desk, In
 		if err != nil {
 			return reply.Reply{}, err
 		}
+		open.Looker.Serve(c.byScript)
+		defer open.Looker.Serve(c.byScript) // the other may have called meanwhile
 		died := c.State.died.Swap(false)
 		result, err := run(ctx, c, open, in)
 		if died && ctx.Err() != nil { // nobody may read this reply
@@ -45,6 +47,7 @@ func read(ctx context.Context, _ *call, d *desk.Desk, in api.Read) (reply.Reply,
 }
 
 func runActions(ctx context.Context, c *call, d *desk.Desk, in api.Act) (reply.Reply, error) {
+	in.Settle = c.byScript // its next call comes at once, with none of the time that a model takes
 	outcome, err := d.Actor.Act(ctx, in, c.State.place())
 	return reply.Acted(outcome), err
 }

@@ -76,7 +76,7 @@ func (d *daemon) cleanUp(ended []*task) (await func()) {
 // closeSession calls release as soon as nothing is left to do but wait for a watcher or keep the books.
 func (d *daemon) closeSession(t *task, release func()) {
 	defer release()
-	t.State.commands.Kill()
+	t.State.shell.Close()
 	for s := t.State.screen(); s != nil && d.viewer.Watched(s.Number); {
 		release()
 		time.Sleep(200 * time.Millisecond)

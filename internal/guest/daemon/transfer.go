@@ -15,7 +15,7 @@ import (
 )
 
 func (d *daemon) upload(ctx context.Context, r *api.Request[api.Upload]) (copied api.Copied, err error) {
-	err = d.inSession(ctx, r.Session, func(ctx context.Context, c *call) error {
+	err = inSession(ctx, d, r, func(ctx context.Context, c *call) error {
 		defer context.AfterFunc(ctx, func() { _ = r.Stream.Close() })()
 		began, finish := time.Now(), d.record(c, "file_transfer", r.Body)
 		defer func() { finish(reply.Plain(api.TextReply(transfer.Describe(copied, time.Since(began)))), err) }()
@@ -32,7 +32,7 @@ func (d *daemon) upload(ctx context.Context, r *api.Request[api.Upload]) (copied
 }
 
 func (d *daemon) download(ctx context.Context, r *api.Request[api.Path], w io.Writer) error {
-	return d.inSession(ctx, r.Session, func(ctx context.Context, c *call) (err error) {
+	return inSession(ctx, d, r, func(ctx context.Context, c *call) (err error) {
 		finish := d.record(c, "file_transfer", r.Body)
 		defer func() { finish(reply.Plain(api.TextReply("sent to the user's machine")), err) }()
 		place := c.State.place()

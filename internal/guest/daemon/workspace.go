@@ -2,9 +2,11 @@ package daemon
 
 import (
 	"cmp"
+	"crypto/rand"
 	"image"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,7 +17,7 @@ import (
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
 	"computer-mcp/internal/guest/system/files"
-	"computer-mcp/internal/guest/system/proc"
+	"computer-mcp/internal/guest/system/shell"
 	"computer-mcp/internal/guest/viewer/ask"
 )
 
@@ -29,7 +31,7 @@ const defaultDevToolsIdle = 10 * time.Minute
 type workspace struct {
 	config   api.SessionConfig
 	cwd      atomic.Pointer[string]
-	commands proc.Group
+	shell    *shell.Shell
 	board    ask.Board
 	activity activity
 	redactor *reply.Redactor
@@ -46,10 +48,13 @@ type workspace struct {
 func newWorkspace(config api.SessionConfig, viewerKey string) *workspace {
 	config.NoTimeline = config.NoTimeline || config.Private
 	config.DevToolsIdle = cmp.Or(config.DevToolsIdle, defaultDevToolsIdle)
-	w := &workspace{config: config, redactor: reply.NewRedactor(viewerKey)}
+	w := &workspace{config: config, redactor: reply.NewRedactor(viewerKey), shell: shell.New(outputFolder())}
 	w.cwd.Store(new(api.Home))
 	return w
 }
+
+// outputFolder has a short name, since replies give it. It is under a folder that each start of the daemon clears.
+func outputFolder() string { return "/tmp/.computerd/out-" + strings.ToLower(rand.Text()[:6]) }
 
 func (w *workspace) place() files.Place {
 	return files.Place{Home: api.Home, Cwd: *w.cwd.Load(), MaxShortSide: w.config.MaxShortSide}
@@ -75,7 +80,9 @@ func environment(t *task) []string {
 	if open := t.State.desk.Load(); open != nil {
 		return open.Env()
 	}
-	return append(os.Environ(), "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID)
+	// The desktop's terminal reads no profile, and must find what pip and npm install too.
+	path := "PATH=" + api.Home + "/.local/bin:" + os.Getenv("PATH")
+	return append(os.Environ(), path, "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID)
 }
 
 // ensureDesk returns the session's live desk, which it opens if need be.

@@ -23,12 +23,25 @@ type Looker struct {
 	surfaces surface.Finder
 	refs     *surface.Refs
 	// told is the view that the agent was last given as text, unless it has acted without elements since.
-	told atomic.Pointer[View]
+	told      atomic.Pointer[View]
+	forScript atomic.Bool
 }
 
 // New returns a looker that names elements from refs.
 func New(s *screen.Screen, surfaces surface.Finder, refs *surface.Refs) *Looker {
 	return &Looker{screen: s, surfaces: surfaces, refs: refs}
+}
+
+// Serve says whether replies now go to a script or to the agent. Neither knows what the other was shown,
+// and a script keeps no picture.
+func (l *Looker) Serve(script bool) {
+	changed := l.forScript.Swap(script) != script
+	if changed {
+		l.ForgetTold()
+	}
+	if changed || script {
+		l.screen.ForgetShot()
+	}
 }
 
 // Situation is what the agent needs to know and may not see. Each event is in one situation only.

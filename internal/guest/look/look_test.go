@@ -215,3 +215,18 @@ func TestAWindowIsNoNewsOnceItsDialogCloses(t *testing.T) {
 		t.Errorf("got %+v", c)
 	}
 }
+
+func TestTheAgentIsNotTakenToKnowWhatAScriptWasShown(t *testing.T) {
+	looker, front, _ := newLooker(t)
+	show(front, buttons("OK"))
+	for i, turn := range []struct{ script, knowsImage, knowsListing bool }{
+		{false, false, false}, {false, true, true}, {true, false, false}, {true, false, true}, {false, false, false},
+	} {
+		looker.Serve(turn.script)
+		o, err := looker.Observe(t.Context(), api.Observe{})
+		if knowsListing := !looker.Baseline(t.Context()).untold; err != nil || (o.Shot.Image == nil) != turn.knowsImage || knowsListing != turn.knowsListing {
+			t.Errorf("call %d got %d bytes of image, knows the listing: %v, %v", i, len(o.Shot.Image), knowsListing, err)
+		}
+		_, _ = looker.Read(t.Context(), api.Read{})
+	}
+}

@@ -18,7 +18,7 @@ func (w wording) changes(c look.Changes) string {
 	lines = append(lines, w.goneTexts(c.GoneTexts)...)
 	switch {
 	case c.Unread != nil:
-		lines = []string{"No elements: " + w.failure(c.Unread) + "."}
+		lines = []string{w.noElements(c.Unread)}
 	case len(lines) == 0 && len(c.Now.Elements)+len(c.Now.Texts) == 0:
 		lines = []string{"No element or text in view changed. There is none; if it is still loading, wait_for its text."}
 	case len(lines) == 0:
@@ -36,6 +36,8 @@ func (w wording) changes(c look.Changes) string {
 	lines = slices.Concat([]string{w.heading(c.Situation)}, lines, gapNotes(c.Now.Gaps))
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
+
+func (w wording) noElements(why error) string { return "No elements: " + w.failure(why) + "." }
 
 // changedElements returns a line for each element, which is empty if that has not changed or does not fit, and a note on the latter.
 func (w wording) changedElements(c look.Changes) (lines, note []string) {

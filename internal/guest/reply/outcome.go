@@ -51,6 +51,7 @@ func Shown(o act.Outcome) Reply {
 	}
 	if o.Changes != nil {
 		r.secrets = append(r.secrets, o.Changes.Now.Secrets...)
+		r.data = func(w wording) data { return w.changesData(o) }
 	}
 	if o.Observation != nil {
 		r.image, r.imageType = o.Observation.Shot.Image, o.Observation.Shot.Type

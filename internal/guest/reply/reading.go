@@ -17,10 +17,20 @@ func Read(reading look.Reading, request api.Read) Reply {
 	switch reading := reading.(type) {
 	case look.Elements:
 		r.secrets = reading.View.Secrets
+		r.data = func(w wording) data { return w.viewData(reading.Situation, reading.View, reading.Omitted) }
 	case look.Text:
 		r.secrets = reading.Text.Secrets
+		r.data = func(w wording) data { return w.textData(reading, request.Find) }
 	case look.Console:
 		r.secrets = reading.Console.Secrets
+	case look.Clipboard:
+		r.data = func(w wording) data { return data{Text: new(w.whole(string(reading)))} }
+	case look.Nothing:
+		r.data = func(w wording) data {
+			d := w.viewData(reading.Situation, look.View{}, 0)
+			d.Text, d.Notes = new(""), append(d.Notes, w.nothingToRead(reading))
+			return d
+		}
 	}
 	return r
 }
@@ -39,9 +49,13 @@ func (w wording) reading(reading look.Reading, request api.Read) []string {
 	case look.Clipboard:
 		return []string{w.clipboard(string(r), request)}
 	case look.Nothing:
-		return []string{w.heading(r.Situation), "Nothing to read: " + w.failure(r.Why) + "."}
+		return []string{w.heading(r.Situation), w.nothingToRead(r)}
 	}
 	return nil
+}
+
+func (w wording) nothingToRead(n look.Nothing) string {
+	return "Nothing to read: " + w.failure(n.Why) + "."
 }
 
 func (w wording) listing(found look.Elements, request api.Read) []string {

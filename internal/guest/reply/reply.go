@@ -16,6 +16,7 @@ import (
 // Reply is a call's result that has yet to be worded for a reader. The zero value says nothing.
 type Reply struct {
 	words func(wording) []string // the text blocks
+	data  func(wording) data     // nil if the text is all that a script gets
 	// afterFailure is the lines that follow an error, on what happened before it.
 	afterFailure func(wording) []string
 	image        []byte

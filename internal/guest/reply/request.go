@@ -22,6 +22,9 @@ func describe(tool string, request any, effects []act.Effect) (summary string, a
 		return "read " + cmp.Or(r.What, "elements") + " " + r.Find, r
 	case api.Shell:
 		return "$ " + r.Command, r
+	case api.ShellJob:
+		r.Input = mask(r.Input) // it may answer a question for a password
+		return describeJob(r), r
 	case api.Ask:
 		return "ask: " + r.Message, map[string]any{"message": r.Message, "choices": r.Choices}
 	case api.OpenPath:
@@ -41,6 +44,18 @@ func describe(tool string, request any, effects []act.Effect) (summary string, a
 		return pathVerbs[tool] + " " + r.Path, r
 	}
 	return strings.ReplaceAll(strings.TrimPrefix(tool, "computer_"), "_", " "), request
+}
+
+func describeJob(r api.ShellJob) string {
+	switch {
+	case r.Job == "":
+		return "list jobs"
+	case r.Stop:
+		return "stop job " + r.Job
+	case r.Input != "":
+		return "type " + r.Input + " to job " + r.Job
+	}
+	return "wait for job " + r.Job + " " + r.WaitFor
 }
 
 func describeActions(actions []api.Action, effects []act.Effect) (masked []api.Action, summary string) {

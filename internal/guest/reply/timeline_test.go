@@ -130,3 +130,9 @@ func TestWhatAFieldHoldsIsRecordedOnlyIfTheScreenShowsIt(t *testing.T) {
 	equal(t, told(result, nil), "Ran 3 actions."+fmt.Sprintf(lines, "49 29"))
 	equal(t, NewRedactor(viewerKey).Record("computer_act", api.Act{}, result, errors.New("stopped")).Result, "stopped"+fmt.Sprintf(lines, "[5 characters]"))
 }
+
+func TestAJobsInputIsNotRecorded(t *testing.T) {
+	redactor, request := NewRedactor(viewerKey), api.ShellJob{Job: "j1", Input: "hunter2\n"}
+	equal(t, redactor.Summary("shell_job", request), "type [8 characters] to job j1")
+	lacks(t, whole(redactor.Record("shell_job", request, Reply{}, nil)), "hunter2")
+}

@@ -1,6 +1,10 @@
 package apps
 
-import "strings"
+import (
+	"strings"
+
+	"computer-mcp/internal/guest/system/debian"
+)
 
 // openers lists Debian's packages for kinds of file, each with the beginnings of its media types. The first match counts.
 var openers = []struct {
@@ -38,7 +42,7 @@ func InstallCommand(mediaType string) string {
 	for _, opener := range openers {
 		for _, start := range opener.types {
 			if strings.HasPrefix(mediaType, start) {
-				return "sudo apt-get update && sudo apt-get install -y --no-install-recommends " + opener.packages
+				return debian.Install(opener.packages)
 			}
 		}
 	}

@@ -25,23 +25,24 @@ const (
 	readPrelude = `read -rd '' -u10 || exit; eval "$REPLY"; `
 )
 
-// bash is one shell that was started for a job.
+const noProfile = "--noprofile"
+
+// bash is one shell that was started for a command.
 type bash struct {
 	*proc.Process
-	stdout, stderr stream
-	prelude        *os.File
+	prelude *os.File
 }
 
-// start runs a login shell, with any further options. The caller closes it.
-func (job Job) start(options ...string) (*bash, error) {
-	prelude, script := "exec 10<&-; unset REPLY", readPrelude+job.Command
-	if job.Dir != "" {
-		prelude += fmt.Sprintf("; [[ $PWD == %s ]] || builtin cd %[1]s || exit", quote(job.Dir))
+// start runs a login shell, with any further options, once connect has given it its input and output. The caller closes it.
+func (c Command) start(group *proc.Group, connect func(*exec.Cmd), options []string) (*bash, error) {
+	prelude, script := "exec 10<&-; unset REPLY", readPrelude+c.Text
+	if c.Dir != "" {
+		prelude += fmt.Sprintf("; [[ $PWD == %s ]] || builtin cd %[1]s || exit", quote(c.Dir))
 	}
 	var long *os.File // holds a command that is too long for an argument
 	if len(script) >= maxArgument {
 		var err error
-		if long, err = memoryFile(job.Command); err != nil {
+		if long, err = memoryFile(c.Text); err != nil {
 			return nil, err
 		}
 		defer func() { _ = long.Close() }()
@@ -54,13 +55,15 @@ func (job Job) start(options ...string) (*bash, error) {
 	b := &bash{prelude: file}
 	cmd := exec.Command("bash", append(options, "-lc", script)...)
 	cmd.ExtraFiles = []*os.File{preludeFD - 3: file, long}
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = job.Dir, job.Env, &b.stdout, &b.stderr
-	// Of two values the later wins. PWD keeps the name of a folder that was reached through a link.
-	cmd.Env = append([]string{"LANG=C.UTF-8"}, cmd.Environ()...)
-	if job.Dir != "" {
-		cmd.Env = append(cmd.Env, "PWD="+job.Dir)
+	cmd.Dir, cmd.Env = c.Dir, c.Env
+	// Of two values the later wins. With no TERM at all, some programs fail without a word.
+	// PWD keeps the name of a folder that was reached through a link.
+	cmd.Env = append([]string{"LANG=C.UTF-8", "TERM=dumb"}, cmd.Environ()...)
+	if c.Dir != "" {
+		cmd.Env = append(cmd.Env, "PWD="+c.Dir)
 	}
-	b.Process, err = job.Group.Start(cmd, proc.Expendable)
+	connect(cmd)
+	b.Process, err = group.Start(cmd, proc.Expendable)
 	if err != nil {
 		b.close()
 		return nil, err

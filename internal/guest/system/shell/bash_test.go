@@ -10,22 +10,22 @@ import (
 	"time"
 )
 
-// withProfile returns a job whose working folder, which is not its home, has an awkward name.
-func withProfile(t *testing.T, profile, command string) Job {
-	job := newJob(t, command)
-	if err := os.WriteFile(filepath.Join(job.Dir, ".profile"), []byte(profile+"\n"), 0o600); err != nil {
+// withProfile returns a rig whose working folder, which is not its home, has an awkward name.
+func withProfile(t *testing.T, profile, command string) rig {
+	r := newRig(t, command)
+	if err := os.WriteFile(filepath.Join(r.Dir, ".profile"), []byte(profile+"\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	job.Dir = filepath.Join(job.Dir, "it's $a [b]*")
-	if err := os.Mkdir(job.Dir, 0o700); err != nil {
+	r.Dir = filepath.Join(r.Dir, "it's $a [b]*")
+	if err := os.Mkdir(r.Dir, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	return job
+	return r
 }
 
-func replyTo(t *testing.T, job Job) string {
+func replyTo(t *testing.T, r rig) string {
 	t.Helper()
-	reply, err := Run(t.Context(), job)
+	reply, err := r.shell.Run(t.Context(), r.Command)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,9 +38,9 @@ func TestTheCommandRunsOnceInItsFolderWhateverTheProfileDoes(t *testing.T) {
 		"cd /tmp": false, "cd /tmp; cd() { :; }": false, "set -eu; IFS=x; exec 3>/dev/null": false, "return 1": false, "if then": false,
 	} {
 		for _, padding := range []string{"", " # " + strings.Repeat("'", maxArgument)} {
-			job := withProfile(t, profile, "echo once >>ran; exit 3"+padding)
-			text := replyTo(t, job)
-			ran, _ := os.ReadFile(filepath.Join(job.Dir, "ran"))
+			r := withProfile(t, profile, "echo once >>ran; exit 3"+padding)
+			text := replyTo(t, r)
+			ran, _ := os.ReadFile(filepath.Join(r.Dir, "ran"))
 			if !strings.HasPrefix(text, "exit code: 3\n") || string(ran) != "once\n" || strings.Contains(text, "ran with no profile") != skipped {
 				t.Errorf("after %q, it wrote %q and replied %q", profile, ran, text)
 			}
@@ -49,9 +49,9 @@ func TestTheCommandRunsOnceInItsFolderWhateverTheProfileDoes(t *testing.T) {
 }
 
 func TestAProfileThatNeverEndsIsNamed(t *testing.T) {
-	job := withProfile(t, "sleep 99", "true")
-	job.Timeout = 100 * time.Millisecond
-	if text := replyTo(t, job); !strings.HasPrefix(text, "timed out") || !strings.Contains(text, "did not run") || !strings.Contains(text, "~/.profile") {
+	r := withProfile(t, "sleep 99", "true")
+	r.Timeout = 100 * time.Millisecond
+	if text := replyTo(t, r); !strings.HasPrefix(text, "timed out") || !strings.Contains(text, "did not run") || !strings.Contains(text, "~/.profile") {
 		t.Errorf("got %q", text)
 	}
 }

@@ -3,8 +3,6 @@ package shell
 import (
 	"strings"
 	"unicode/utf8"
-
-	"computer-mcp/internal/guest/system/clip"
 )
 
 const (
@@ -30,10 +28,12 @@ const (
 // cleaner turns what a program writes for a terminal into valid text: no escape sequences, and only
 // the last drawing of each line. The result does not depend on how the input is split.
 type cleaner struct {
-	out clip.Buffer
+	// out takes the finished lines, and how many of their first bytes have been given already.
+	out func(text []byte, given int)
 
 	text     []byte // finished lines, then the current one
 	line     int    // where the current line starts in text
+	given    int    // how much of the first line in text a reader has had as it now stands
 	spilled  bool   // the current line began in out
 	returned bool   // the next character starts the line again
 	partial  []byte // an incomplete character
@@ -44,7 +44,12 @@ type cleaner struct {
 }
 
 func (c *cleaner) write(p []byte) {
-	for _, b := range p {
+	for i := 0; i < len(p); i++ {
+		if n := c.plain(p[i:]); n > 0 {
+			i += n - 1
+			continue
+		}
+		b := p[i]
 		if c.mode != inText && c.sequence(b) {
 			continue
 		}
@@ -62,6 +67,25 @@ func (c *cleaner) write(p []byte) {
 	c.emit(c.line)
 }
 
+// plain takes the printable ASCII that p begins with, which is most of any output, and returns its length.
+func (c *cleaner) plain(p []byte) (n int) {
+	if c.mode != inText || c.returned || len(c.partial) > 0 {
+		return 0
+	}
+	room := min(len(p), maxLine-1-(len(c.text)-c.line))
+	for n < room && p[n] >= ' ' && p[n] < 0x7f {
+		n++
+	}
+	c.text = append(c.text, p[:n]...)
+	return n
+}
+
+// ungiven returns what a reader has yet to see of the line that is not finished.
+func (c *cleaner) ungiven() []byte { return c.text[c.given:] }
+
+// give says that a reader has that line as it stands. If it is drawn again, all of it is new.
+func (c *cleaner) give() { c.given = len(c.text) }
+
 // close passes on the last line.
 func (c *cleaner) close() {
 	c.dropPartial()
@@ -69,8 +93,11 @@ func (c *cleaner) close() {
 }
 
 func (c *cleaner) emit(n int) {
-	_, _ = c.out.Write(c.text[:n])
-	c.text, c.line = append(c.text[:0], c.text[n:]...), 0
+	if n == 0 {
+		return
+	}
+	c.out(c.text[:n], c.given)
+	c.text, c.line, c.given = append(c.text[:0], c.text[n:]...), 0, 0
 }
 
 func (c *cleaner) put(r rune) {
@@ -93,8 +120,11 @@ func (c *cleaner) eraseLine() {
 	if c.spilled {
 		c.endLine()
 	}
-	c.text, c.returned = c.text[:c.line], false
+	c.cutAt(c.line)
+	c.returned = false
 }
+
+func (c *cleaner) cutAt(length int) { c.text, c.given = c.text[:length], min(c.given, length) }
 
 func (c *cleaner) multibyte(b byte) {
 	if utf8.RuneStart(b) {
@@ -126,7 +156,7 @@ func (c *cleaner) control(b byte) {
 	case '\b':
 		if !c.returned {
 			_, size := utf8.DecodeLastRune(c.text[c.line:])
-			c.text = c.text[:len(c.text)-size]
+			c.cutAt(len(c.text) - size)
 		}
 	case escape:
 		c.mode, c.length, c.parameter = inEscape, 0, 0

@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
-
-	"computer-mcp/internal/guest/system/clip"
 )
 
 // TestMain fixes the seed of the property tests; -rapid.seed on the command line wins.
@@ -22,13 +20,13 @@ func TestMain(m *testing.M) {
 }
 
 func clean(input string, piece int) string {
-	var c cleaner
+	var out strings.Builder
+	c := cleaner{out: func(text []byte, _ int) { out.Write(text) }}
 	for part := range slices.Chunk([]byte(input), piece) {
 		c.write(part)
 	}
 	c.close()
-	head, tail, _ := c.out.Cut(clip.Limit)
-	return head + tail
+	return out.String()
 }
 
 var samples = map[string]string{

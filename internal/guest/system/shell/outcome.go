@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"computer-mcp/internal/guest/system/memory"
 )
 
 const profiles = "a login profile (~/.profile, ~/.bash_profile or /etc/profile)"
 
-// outcome is how a job ended.
+// outcome is how a command ended.
 type outcome struct {
 	code     int
 	timedOut time.Duration // zero if it did not
@@ -22,6 +24,13 @@ type outcome struct {
 	took           time.Duration
 	memoryKills    int // in the whole computer, while it ran
 	memoryLimit    int64
+	news           string // of other commands
+}
+
+func (o *outcome) countMemoryKills(before int) {
+	if o.memoryKills = memory.Kills() - before; o.memoryKills > 0 {
+		o.memoryLimit = memory.Limit()
+	}
 }
 
 // endedEarly reports whether the shell ended by itself before the command, as by a profile's exit or a syntax error.
@@ -37,7 +46,8 @@ func (o outcome) String() string {
 	if !o.reached {
 		output = strings.Replace(output, readPrelude, "", 1) // bash quotes the line of a syntax error
 	}
-	return o.status() + "duration: " + seconds(o.took) + " s\n" + o.profileNote() + o.memoryNote() + output
+	return o.status() + "duration: " + seconds(o.took) + " s\n" + o.profileNote() + o.memoryNote() +
+		terminalAdvice(o.code != 0 || o.timedOut > 0, output) + installAdvice(output) + o.news + output
 }
 
 func (o outcome) status() string {
@@ -49,7 +59,7 @@ func (o outcome) status() string {
 	case o.survived:
 		return status + "Part of the command could not be killed and may still be running; look for it with ps.\n"
 	case o.reached:
-		return status + "The command was killed. For long work, raise timeout or detach it: setsid -f COMMAND >log 2>&1\n"
+		return status + "The command was killed. For long work or a server, pass background: true, or raise timeout.\n"
 	}
 	return status
 }

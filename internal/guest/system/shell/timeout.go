@@ -32,6 +32,15 @@ func Timeout(requestedSeconds float64, cfg api.SessionConfig) (time.Duration, er
 	return time.Duration(max(math.Round(requestedSeconds*1000), 1)) * time.Millisecond, nil
 }
 
+// JobTimeout is how long a job may run: without limit for zero, and otherwise what was requested.
+func JobTimeout(requestedSeconds float64) (time.Duration, error) {
+	if requestedSeconds == 0 {
+		return 0, nil
+	}
+	const year = 365 * 24 * time.Hour
+	return Timeout(requestedSeconds, api.SessionConfig{ShellTimeoutMax: year})
+}
+
 func seconds(d time.Duration) string {
 	return fmt.Sprint(float64(d.Milliseconds()) / 1000)
 }

@@ -29,6 +29,16 @@ func Decode[T any](raw json.RawMessage) (value T, ignored []string, err error) {
 	return value, d.ignored, err
 }
 
+// IgnoredNote tells a model of the arguments that Decode ignored.
+func IgnoredNote(names []string) string {
+	const maxIgnored = 10
+	note := "Ignored unknown arguments: " + strings.Join(names[:min(len(names), maxIgnored)], ", ")
+	if len(names) > maxIgnored {
+		note += fmt.Sprintf(" and %d more", len(names)-maxIgnored)
+	}
+	return note + "."
+}
+
 type decoder struct{ ignored []string }
 
 func (d *decoder) value(raw []byte, into reflect.Value, path string, enum []string) error {
