@@ -27,13 +27,15 @@ func TestACancelledCommandDiesUnanswered(t *testing.T) {
 	witness, raw := newSession(t), computer.NewRaw(t)
 	id := raw.StartSession()
 	sleep, running := sleeper()
-	raw.Begin(3, "shell", args{"session": id, "command": sleep + " | cat"})
+	raw.Begin(3, "shell", args{"session": id, "command": "echo so far; " + sleep + " | cat"})
 	witness.Await(running)
 	raw.Send(args{"method": "notifications/cancelled", "params": args{"requestId": 3}})
 	witness.Await("! " + running)
 
 	raw.Begin(4, "shell", args{"session": id, "command": "echo alive"})
-	equal(t, "the next call", raw.Response(4).Stdout(), "alive")
+	next := raw.Response(4)
+	equal(t, "the next call", next.Stdout(), "alive")
+	equal(t, "its output", witness.Shell("cat "+keptFile(t, next.Contains("was cancelled"))), "so far")
 	equal(t, "closing stdin", raw.Stdin.Close(), nil)
 	equal(t, "exit", raw.Wait(), nil)
 	for _, m := range raw.Seen {

@@ -68,6 +68,13 @@ func TestEndlessOutputTakesFlatMemory(t *testing.T) {
 	if text := reply.Text(); len(text) > 31_000 || strings.ContainsRune(text, utf8.RuneError) {
 		t.Errorf("got %d bytes, or a broken character", len(text))
 	}
+	for _, kind := range []string{"background", "terminal"} {
+		flood := args{"job": strings.Fields(s.MustCall("shell", args{"command": "yes 語", kind: true}).Text())[1], "wait_for": "never", "wait_seconds": 1}
+		reply = s.MustCall("shell_job", flood).Contains("running\n", "has not printed", "語\n語")
+		flood["stop"] = true
+		s.MustCall("shell_job", flood).Contains("It was stopped")
+		s.Shell("test $(stat -c %s " + keptFile(t, reply) + ") -le $((10 << 20))")
+	}
 	s.Shell("yes 語 | head -c 200M > big")
 	s.MustCall("read_file", args{"path": "big"}).Contains("offset")
 
