@@ -19,6 +19,8 @@ var cases = []benchCase{
 	{name: "elements size", baseline: "peer snapshot", target: 0.25, rounds: 1, format: "%.0f B", prepare: listing(true)},
 	{name: "elements click", baseline: "peer click + snapshot", target: 0.6, rounds: 15, prepare: clickByRef},
 	{name: "shell", baseline: "docker exec bash -lc true", target: 0.12, prepare: shellTrue},
+	{name: "job", baseline: "docker exec true", target: 0.5, prepare: jobAnswer(false)},
+	{name: "job, wait_for", baseline: "docker exec true", target: 0.5, prepare: jobAnswer(true)},
 	{name: "start", baseline: "peer", target: 0.1, rounds: 6, prepare: startToList},
 	{name: "resume", baseline: "docker run --rm IMAGE true", target: 3, rounds: 6, prepare: resume},
 	{name: "idle logins", baseline: "one core", target: 0.03, rounds: 3, prepare: idleLogins},
@@ -36,4 +38,9 @@ type report struct {
 	print func(rig)
 }
 
-var reports = []report{{"memory", memory}, {"growth with screens", growthWithScreens}, {"growth with size", growthWithSize}}
+var reports = []report{
+	{"memory", memory},
+	{"a job that floods", floodMemory},
+	{"growth with screens", growthWithScreens},
+	{"growth with size", growthWithSize},
+}

@@ -28,10 +28,13 @@ func (r rig) megabytes(field, text string) (sum float64) {
 // ours gives a field for the server, the relay and the daemon.
 func (r rig) ours(field string) string {
 	host, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", r.server.Process.Pid))
-	inside := func(command string) float64 {
-		return r.megabytes(field, r.computer.Exec(r.t, `cat /proc/$(pgrep -of '^\S*computerd `+command+`')/status`))
-	}
-	return fmt.Sprintf("server %.0f MB, relay %.0f MB, daemon %.0f MB", r.megabytes(field, string(host)), inside("relay"), inside("serve"))
+	return fmt.Sprintf("server %.0f MB, relay %.0f MB, daemon %.0f MB",
+		r.megabytes(field, string(host)), r.inside("relay", field), r.inside("serve", field))
+}
+
+// inside gives a field for one of computerd's commands.
+func (r rig) inside(command, field string) float64 {
+	return r.megabytes(field, r.computer.Exec(r.t, `cat /proc/$(pgrep -of '^\S*computerd `+command+`')/status`))
 }
 
 // whole is the memory of all the computer's processes, with each shared page counted once.

@@ -44,6 +44,7 @@ var steps = []step{
 	{"observe", 5, func(w *worker) error { return w.do("computer_observe", harness.Args{"force": true}) }},
 	{"read", 3, func(w *worker) error { return w.do("computer_read", harness.Args{}) }},
 	{"shell", 4, (*worker).shell},
+	{"job", 3, (*worker).job},
 	{"write", 6, (*worker).write},
 	{"edit", 3, (*worker).edit},
 	{"upload", 3, (*worker).upload},
@@ -176,7 +177,7 @@ func (w *worker) stdout(command string) (string, error) {
 	return strings.TrimSpace(out), nil
 }
 
-// shell leaves a job for the session's end to clear up.
+// shell leaves a process for the session's end to clear up.
 func (w *worker) shell() error {
 	session := w.session
 	got, err := w.stdout("sleep 3600 & sleep 0.1 | cat; echo $COMPUTER_SESSION")
