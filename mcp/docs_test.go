@@ -29,7 +29,7 @@ The descriptions on this page are the ones that the model reads.
 | Strings | Are never reinterpreted. |
 | Unknown arguments | Are ignored, and named in the reply's last block. |
 | Errors | Are tool results with isError set, and hold no image. |
-| Deadlines | 50 s. A shell command gets its timeout plus 15 s, and a batch of actions extra time for its waits and typing. |
+| Deadlines | 50 s. A shell command gets its timeout plus 15 s, a wait for a job its wait_seconds on top, and a batch of actions extra time for its waits and typing. |
 | Progress | Is sent every 2 s when the call has a progress token. |
 | Cancelling | Stops the work in the computer. Nothing more is sent for that request. |
 | Sizes | A request is at most 64 MiB, and a result under 1 MB. |

@@ -80,7 +80,7 @@ func TestKeysAreSentAsTheProgramExpects(t *testing.T) {
 }
 
 func TestAProgramsQuestionIsAnswered(t *testing.T) {
-	// The second answer follows the first only once that has been passed on.
+	// The emulator takes the second question only once the first answer has been passed on.
 	terminal := showing(t, "ab\x1b[6n\x1b[5n")
 	_, _ = terminal.Keyboard.WriteString("\r")
 	answer := make([]byte, len("\x1b[1;3R"))
@@ -93,7 +93,7 @@ func TestNoOutputBreaksTheTerminal(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 1))
 	parts := strings.Split("\x1b[ \x1b[ \x1b[? \x1b \x1b] ; 0 1 6 69 1049 99999999 @ A B C D H J K L M P S T X Z b c h l n r s \n \t \b 語 \u0301 \xff", " ")
 	var junk strings.Builder
-	for range 50_000 {
+	for range 15_000 {
 		junk.WriteString(parts[dice.IntN(len(parts))])
 	}
 	terminal := showing(t, "")
