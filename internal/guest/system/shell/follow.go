@@ -57,8 +57,7 @@ func (j *job) converse(ctx context.Context, in api.ShellJob) (notes []string, er
 	var f *follower
 	if in.Input == "" {
 		f = j.follow(in.WaitFor, true)
-		// A question that still stands counts, though the last reply had it.
-		f.seen = in.WaitFor != "" && strings.Contains(j.output.unfinished(), in.WaitFor) && j.asks()
+		f.seen = j.questionStands(in.WaitFor)
 	} else if f, err = j.send(ctx, in.Input, in.WaitFor); err != nil {
 		return nil, err
 	}
@@ -73,16 +72,27 @@ func (j *job) converse(ctx context.Context, in api.ShellJob) (notes []string, er
 	return notes, nil
 }
 
+// questionStands reports whether the text is in an unfinished line that has had no answer. It then counts, though
+// the last reply had it.
+func (j *job) questionStands(text string) bool {
+	line, printed := j.output.unfinished()
+	return text != "" && strings.Contains(line, text) && (j.asks() || printed.After(*j.typed.Load()) && !j.inputWaits())
+}
+
 func (j *job) notFoundNote(in api.ShellJob) string {
 	since := "the last reply"
 	if in.Input != "" {
 		since = "the input"
 	}
 	note := fmt.Sprintf("It has not printed %q since %s", excerpt(in.WaitFor), since)
-	if j.ended() {
-		return note + "."
+	if !j.ended() {
+		note += fmt.Sprintf(", after %s s of waiting", seconds(in.Wait))
 	}
-	return fmt.Sprintf("%s, after %s s of waiting.", note, seconds(in.Wait))
+	// On a terminal, that could be the echo of what was typed.
+	if in.Input == "" && j.terminal == nil && j.output.everHeld(in.WaitFor) {
+		return note + ". It did print that earlier."
+	}
+	return note + "."
 }
 
 // await returns when the job has ended, or has printed what is wanted, or without that has answered and paused.

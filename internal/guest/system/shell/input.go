@@ -43,6 +43,7 @@ func (j *job) send(ctx context.Context, input, wanted string) (*follower, error)
 		if i > 0 {
 			t.awaitReady(ctx, stroke)
 		}
+		j.typed.Store(new(time.Now()))
 		if err := t.press(ctx, stroke); err != nil {
 			t.follower.close()
 			return nil, t.explain(err, len(input))

@@ -35,7 +35,8 @@ type job struct {
 	// inputNames are those under which its programs may have their input open.
 	inputNames []string
 	typing     wait.Lock
-	shown      atomic.Pointer[[]string] // the screen's lines in the last reply
+	typed      atomic.Pointer[time.Time] // when the last key was sent
+	shown      atomic.Pointer[[]string]  // the screen's lines in the last reply
 
 	stopped atomic.Bool
 	endTold atomic.Bool
@@ -51,6 +52,7 @@ func (j *job) start(group *proc.Group, onTerminal bool) (err error) {
 		options = []string{noProfile}
 	}
 	j.began, j.done, j.typing = time.Now(), make(chan struct{}), wait.NewLock()
+	j.typed.Store(new(time.Time))
 	j.shown.Store(new([]string))
 	kills := memory.Kills()
 	if onTerminal {

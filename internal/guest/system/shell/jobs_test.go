@@ -98,9 +98,19 @@ func TestTheWantedTextIsFoundWhereverItIs(t *testing.T) {
 	reply := j.send("", "needle")
 	holds(t, reply, "running\n", "bytes dropped", "!needle")
 	holds(t, keptIn(t, reply)[0], "50000\nneedle\n1\n")
-	holds(t, j.call(api.ShellJob{WaitFor: "needle", Wait: 20 * time.Millisecond}), `has not printed "needle" since the last reply, after 0.02 s`)
+	holds(t, j.call(api.ShellJob{WaitFor: "needle", Wait: 20 * time.Millisecond}), `has not printed "needle" since the last reply, after 0.02 s`, "did print that earlier")
+	holds(t, j.call(api.ShellJob{WaitFor: "pin"}), "has not printed", "!earlier")
 	j.release()
 	holds(t, j.send("", "haystack"), "haystack\n", "!has not")
+}
+
+// A program that polls, like one that runs as root, cannot be seen to be reading.
+func TestAQuestionCountsUntilItIsAnswered(t *testing.T) {
+	j := startJob(t, `printf 'Sure? '; until read -t 0; do sleep 0.01; done; read; sleep 99`, false)
+	j.until("Sure?")
+	holds(t, j.send("", "Sure?"), "running\n", "!has not")
+	j.call(api.ShellJob{Input: "y\n"})
+	holds(t, j.call(api.ShellJob{WaitFor: "Sure?"}), "has not printed")
 }
 
 func TestControlKeysWorkWithNoTerminal(t *testing.T) {

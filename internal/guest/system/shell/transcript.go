@@ -69,11 +69,19 @@ func (t *transcript) read() string {
 	return text
 }
 
-// unfinished returns the line that has no end yet, whether or not it has been read.
-func (t *transcript) unfinished() string {
+// unfinished returns the line that has no end yet, whether or not it has been read, and when output last came.
+func (t *transcript) unfinished() (string, time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return string(t.cleaner.text)
+	return string(t.cleaner.text), t.last
+}
+
+// everHeld reports whether the text is in the lines that are kept.
+func (t *transcript) everHeld(text string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	w := watch{wanted: []byte(text)}
+	return t.file.CopyFrom(0, &w) == nil && w.found
 }
 
 func (t *transcript) whereIsAll() string {
