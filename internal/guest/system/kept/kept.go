@@ -85,16 +85,19 @@ type File struct {
 
 // Write never fails, so that a full disk does not stop the command.
 func (f *File) Write(p []byte) (int, error) {
-	if f.err != nil {
-		return len(p), nil
+	if f.err == nil {
+		f.fail(f.add(p))
 	}
+	return len(p), nil
+}
+
+func (f *File) add(p []byte) error {
 	_, err := f.open.Write(p)
 	f.size += int64(len(p))
 	if err == nil && f.size >= 2*f.folder.Limits.File {
-		err = f.trim()
+		return f.trim()
 	}
-	f.fail(err)
-	return len(p), nil
+	return err
 }
 
 // fail gives the space back, since a file that stops short would pass for the whole output.

@@ -56,7 +56,8 @@ func installAdvice(output string) string {
 		}
 		names = append(names, name)
 		// An interactive shell has said it already, and a terminal may have broken that line.
-		if advice := debian.Advice(name); advice != "" && !strings.Contains(output, advice[:strings.Index(advice, ":")]) {
+		advice := debian.Advice(name)
+		if opening, _, _ := strings.Cut(advice, ":"); advice != "" && !strings.Contains(output, opening) {
 			lines = append(lines, advice+"\n")
 		}
 	}

@@ -100,13 +100,14 @@ func (f *follower) await(ctx context.Context, deadline time.Time) {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	for {
-		due, next := false, time.Hour
+		next := time.Hour
 		if f.wanted == "" {
-			due, next = f.paused()
-		} else if due = f.found(); due {
+			var paused bool
+			if paused, next = f.paused(); paused {
+				return
+			}
+		} else if f.found() {
 			f.awaitRest(ctx)
-		}
-		if due {
 			return
 		}
 		select {
