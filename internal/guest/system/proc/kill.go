@@ -64,15 +64,15 @@ func killRound(ctx context.Context, processes []*Process) (alive bool) {
 		}
 	}
 	if len(forbidden) > 0 {
-		sudoKill(ctx, forbidden)
+		sudoKill(ctx, unix.SIGKILL, forbidden)
 	}
 	return alive
 }
 
 // sudoKill uses the shell's own kill, which is there even when procps is not.
-func sudoKill(ctx context.Context, targets []string) {
-	args := append([]string{"-n", "sh", "-c", `kill -s KILL -- "$@"`, "kill"}, targets...)
-	_ = exec.CommandContext(ctx, "sudo", args...).Run() // the next round shows whether it worked
+func sudoKill(ctx context.Context, signal unix.Signal, targets []string) {
+	args := append([]string{"-n", "sh", "-c", `kill -s "$0" -- "$@"`, strconv.Itoa(int(signal))}, targets...)
+	_ = exec.CommandContext(ctx, "sudo", args...).Run() // callers look at what is still running
 }
 
 // running is false for a process that is gone or a zombie.

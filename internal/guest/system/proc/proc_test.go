@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -121,7 +122,7 @@ func TestSudoKill(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "sudo"), []byte("#!/bin/sh\n[ \"$1\" = -n ] && shift && exec \"$@\"\n"), 0o755))
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	p, pids := script(t, nil, "sleep 99 & echo $!; wait", 1)
-	sudoKill(t.Context(), []string{strconv.Itoa(-p.Pid())})
+	sudoKill(t.Context(), syscall.SIGKILL, []string{strconv.Itoa(-p.Pid())})
 	await(t, "the group is dead", func() bool { return p.ExitCode() == 137 && !running(pids[0]) })
 }
 

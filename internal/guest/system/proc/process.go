@@ -4,7 +4,6 @@
 package proc
 
 import (
-	"context"
 	"os/exec"
 	"slices"
 	"sync/atomic"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"computer-mcp/internal/guest/system/crash"
-	"computer-mcp/internal/wait"
 )
 
 // Process is a child and whatever it leaves behind in its session.
@@ -109,21 +107,5 @@ func (p *Process) Stop(grace time.Duration) {
 		case <-time.After(grace):
 		}
 	}
-	p.Kill()
-}
-
-// Signal sends a signal to everything in the session that this user may signal.
-func (p *Process) Signal(signal syscall.Signal) {
-	for _, pid := range p.members() {
-		_ = syscall.Kill(pid, signal)
-	}
-}
-
-// Terminate sends the signals to the whole session, gives it up to grace to end, and then calls Kill.
-func (p *Process) Terminate(grace time.Duration, signals ...syscall.Signal) {
-	for _, signal := range signals {
-		p.Signal(signal)
-	}
-	wait.Until(context.Background(), grace, func() bool { return !p.Lingers() })
 	p.Kill()
 }

@@ -15,7 +15,7 @@ const lastWords = 1000
 var (
 	// noTerminal is how programs say that they wanted a terminal, or found no answer to their question.
 	noTerminal = regexp.MustCompile(`(?i)\b(not|no|n't|requires?|needs?|without)( \w+){0,4} (tty|terminal)\b|(tty|terminal) is (required|dumb|not)|` +
-		`/dev/tty|failed tty|opening terminal|inappropriate ioctl|TERM environment|raw mode is not|EOFError|EOF when reading|` +
+		`/dev/tty|failed tty|opening terminal|inappropriate ioctl|TERM environment|raw mode is not|(^|\n)EOFError|EOF when reading|` +
 		`could not read (username|password)|non-?interactive (mode|shell|session|terminal|environment)`)
 	// unanswered is a question that is the last thing on a stream, or that a program gave up on in the same line.
 	unanswered = regexp.MustCompile(`(?i)[\[(]y(es)?/no?\b[^\n]*\n?$|(\?|(password|passphrase)[^\n]*:) \n$`)

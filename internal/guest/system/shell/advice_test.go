@@ -16,6 +16,7 @@ func TestOnlyAFailureForWantOfATerminalPointsToOne(t *testing.T) {
 		"Overwrite it (y/N)? ":                                          true,
 		"Enter password: ":                                              true,
 		"EOFError: EOF when reading a line":                             true,
+		"test_x failed: EOFError in pickle":                             false,
 		"ls: cannot access 'terminal': No such file or directory":       false,
 		"error: no such column. Did you mean name?":                     false,
 		"[Y/n] y\nE: Unable to locate package":                          false,

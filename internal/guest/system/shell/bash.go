@@ -39,6 +39,10 @@ func (c Command) start(group *proc.Group, connect func(*exec.Cmd), options []str
 	if c.Dir != "" {
 		prelude += fmt.Sprintf("; [[ $PWD == %s ]] || builtin cd %[1]s || exit", quote(c.Dir))
 	}
+	if c.isJob {
+		// With a trap, bash does not replace itself with its last command, and a stop gives that command's exit code.
+		prelude += "; trap exit TERM"
+	}
 	var long *os.File // holds a command that is too long for an argument
 	if len(script) >= maxArgument {
 		var err error
@@ -75,6 +79,12 @@ func (c Command) start(group *proc.Group, connect func(*exec.Cmd), options []str
 func (b *bash) reachedCommand() bool {
 	offset, err := b.prelude.Seek(0, io.SeekCurrent)
 	return err != nil || offset > 0
+}
+
+// isShell is false once the command has replaced the shell with exec.
+func (b *bash) isShell() bool {
+	words, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", b.Pid()))
+	return strings.Contains(string(words), readPrelude)
 }
 
 func (b *bash) close() { _ = b.prelude.Close() }

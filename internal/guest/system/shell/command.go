@@ -23,6 +23,8 @@ type Command struct {
 	Env []string
 	// Timeout of zero is none.
 	Timeout time.Duration
+
+	isJob bool
 }
 
 func (c Command) check() error {

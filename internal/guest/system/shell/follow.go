@@ -89,7 +89,7 @@ func (j *job) notFoundNote(in api.ShellJob) string {
 		note += fmt.Sprintf(", after %s s of waiting", seconds(in.Wait))
 	}
 	// On a terminal, that could be the echo of what was typed.
-	if in.Input == "" && j.terminal == nil && j.output.everHeld(in.WaitFor) {
+	if in.Input == "" && (j.terminal == nil || j.typed.Load().IsZero()) && j.output.everHeld(in.WaitFor) {
 		return note + ". It did print that earlier."
 	}
 	return note + "."

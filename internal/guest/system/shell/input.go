@@ -188,6 +188,8 @@ func (f *follower) inputNote(ctx context.Context, input string) string {
 		return ""
 	case !taken:
 		return "It has not read the input, which stays queued for whenever it does."
+	case j.terminal != nil && j.terminal.HidesLine() && strings.Count(input, "\n") > 1:
+		return "It is asking for a password, and has thrown away whatever was typed before it asked."
 	case !tty.IsText(strokes[len(strokes)-1]):
 		return ""
 	case j.terminal != nil && !j.terminal.Raw(), j.terminal == nil && !j.output.progress(f.watch).came:

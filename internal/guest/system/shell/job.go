@@ -9,8 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/memory"
 	"computer-mcp/internal/guest/system/proc"
@@ -51,6 +49,7 @@ func (j *job) start(group *proc.Group, onTerminal bool) (err error) {
 	if j.withoutProfile {
 		options = []string{noProfile}
 	}
+	j.command.isJob = true
 	j.began, j.done, j.typing = time.Now(), make(chan struct{}), wait.NewLock()
 	j.typed.Store(new(time.Time))
 	j.shown.Store(new([]string))
@@ -72,7 +71,12 @@ func (j *job) startOnTerminal(group *proc.Group, options []string) (err error) {
 		return err
 	}
 	j.keyboard, j.inputNames = j.terminal.Keyboard, []string{j.terminal.Name(), "/dev/tty"}
-	if j.bash, err = j.command.start(group, j.terminal.Attach, options); err != nil {
+	j.bash, err = j.command.start(group, func(cmd *exec.Cmd) {
+		j.terminal.Attach(cmd)
+		// Python's newer prompt would add its own indentation to what is typed.
+		cmd.Env = append(cmd.Env, "PYTHON_BASIC_REPL=1")
+	}, options)
+	if err != nil {
 		j.terminal.Close()
 	}
 	return err
@@ -134,19 +138,18 @@ func (j *job) ended() bool {
 }
 
 // stop also ends what a finished job has left running.
-func (j *job) stop() {
+func (j *job) stop() (notes []string) {
 	if !j.ended() {
 		j.stopped.Store(true)
+	} else if j.bash.Lingers() {
+		notes = []string{"The programs that it had left running were stopped."}
 	}
-	signals := []unix.Signal{unix.SIGTERM, unix.SIGCONT}
-	if j.terminal != nil { // an interactive shell ignores the others
-		signals = append(signals, unix.SIGHUP)
-	}
-	j.bash.Terminate(stopGrace, signals...)
+	j.bash.Terminate(stopGrace, j.bash.isShell())
 	select {
 	case <-j.done:
 	case <-time.After(stopGrace): // the reply then says that it runs
 	}
+	return notes
 }
 
 // inputWaits reports whether some of the job's input has yet to be read.

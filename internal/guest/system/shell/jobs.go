@@ -74,7 +74,11 @@ func (s *Shell) add(j *job, onTerminal bool) error {
 		return err
 	}
 	if len(s.jobs) >= maxJobs {
-		oldest := slices.IndexFunc(s.jobs, (*job).ended)
+		// One that has left programs running is kept for as long as can be, so that they can be stopped.
+		oldest := slices.IndexFunc(s.jobs, func(j *job) bool { return j.ended() && !j.bash.Lingers() })
+		if oldest < 0 {
+			oldest = slices.IndexFunc(s.jobs, (*job).ended)
+		}
 		s.jobs = slices.Delete(s.jobs, oldest, oldest+1)
 	}
 	s.jobs = append(s.jobs, j)
@@ -101,7 +105,7 @@ func (s *Shell) Tend(ctx context.Context, in api.ShellJob) (api.Reply, error) {
 	}
 	var notes []string
 	if in.Stop {
-		j.stop()
+		notes = j.stop()
 	} else if notes, err = j.converse(ctx, in); err != nil {
 		return api.Reply{}, err
 	}

@@ -83,7 +83,7 @@ func holds(t *testing.T, text string, parts ...string) {
 func TestEachReplyGivesWhatIsNew(t *testing.T) {
 	j := startJob(t, `echo one; printf 1 >&2; read; printf '\r15'; read; printf ' left'; read; echo; exit 3`, false)
 	holds(t, j.until("1"), "job: j1\nrunning\n", "one\n")
-	holds(t, j.send("\n", ""), "running\n", "waiting for input", "--- output ---\n15\n", "!one")
+	holds(t, j.send("\n", ""), "running\n", "reading its input", "--- output ---\n15\n", "!one")
 	holds(t, j.send("\r", ""), "--- output ---\n left\n")
 	holds(t, j.call(api.ShellJob{}), "(nothing new)")
 	holds(t, j.send("\nunread\n", "never"), "exit code: 3\n", `has not printed "never" since the input.`)
@@ -155,6 +155,12 @@ func TestTheEchoOfInputIsNotOutput(t *testing.T) {
 	holds(t, j.send("\x03", "ready> "), "!has not")
 }
 
+func TestAPasswordThatCameTooEarlyIsTold(t *testing.T) {
+	j := startJob(t, "read; read; stty -echo; printf 'Password: '; read", true)
+	holds(t, j.send("me\nearly\n", "Password:"), "has thrown away")
+	holds(t, j.send("again\n", "never"), "exit code: 0\n", "!thrown")
+}
+
 func TestAScreenIsSearchedAsItIsDrawn(t *testing.T) {
 	j := startJob(t, `seq 100; echo counted; read; printf '\033[2J\033[5;7Hworld\033[5;1H\033[7mhello\033[m'; read`, true)
 	first := j.until("counted")
@@ -176,10 +182,22 @@ func TestStopLetsAJobCleanUpAndLeavesNothing(t *testing.T) {
 			wantDead(t, pid)
 		})
 	}
+	for name, onTerminal := range map[string]bool{"last words": false, "last words on a terminal": true} {
+		t.Run(name, func(t *testing.T) {
+			// The shell in the middle ends at once, as npm's does.
+			j := startJob(t, `sh -c '(trap "sleep 0.3; echo flushed; exit" TERM; echo up; while :; do sleep 0.01; done); :'; echo next`, onTerminal)
+			j.until("up")
+			holds(t, j.call(api.ShellJob{Stop: true}), "exit code: 143\n", "flushed", "!next")
+		})
+	}
+	t.Run("hung up", func(t *testing.T) {
+		j := startJob(t, "sleep 99 &", true)
+		holds(t, j.end(), "leave out the &")
+	})
 	t.Run("left behind", func(t *testing.T) {
 		j := startJob(t, "sleep 99 & echo $! >pid", false)
 		holds(t, j.end(), "exit code: 0\n", "still run")
-		holds(t, j.call(api.ShellJob{Stop: true}), "exit code: 0\n", "!still run", "!was stopped")
+		holds(t, j.call(api.ShellJob{Stop: true}), "exit code: 0\n", "!still run", "!It was stopped", "left running were stopped")
 		wantDead(t, awaitLine(t, j.rig, "pid"))
 	})
 }

@@ -27,7 +27,7 @@ func (s *Shell) report(ctx context.Context, j *job, notes []string) string {
 		j.endTold.Store(true)
 		status, notes = fmt.Sprintf("exit code: %d", j.end.code), append(notes, j.endNotes(output)...)
 	} else if j.terminal == nil && j.asks() {
-		notes = append(notes, `It is waiting for input; "\u0004" ends that.`)
+		notes = append(notes, `It is reading its input; "\u0004" ends that.`)
 	}
 	body := "--- output ---\n" + cmp.Or(output, "(nothing new)\n")
 	if j.terminal != nil {
@@ -62,6 +62,8 @@ func (j *job) endNotes(output string) []string {
 		notes = append(notes, fmt.Sprintf("It was killed at its timeout of %s s; without one, a job runs until it ends.", seconds(j.end.timedOut)))
 	case j.terminal == nil:
 		notes = append(notes, terminalAdvice(j.end.code != 0, output))
+	case strings.HasSuffix(strings.TrimSpace(j.command.Text), "&"):
+		notes = append(notes, "Its terminal closed with its shell, which hangs up on what that started; leave out the &.")
 	}
 	if j.end.endedEarly() && !j.withoutProfile {
 		notes = append(notes, "The command did not run, because "+profiles+" ended the shell. Take the exit or exec out of it.")
@@ -78,10 +80,13 @@ func (j *job) showScreen(screen tty.Screen) string {
 	if screen.Scrolled {
 		fmt.Fprintf(&text, "Lines have scrolled off the screen; %s\n", j.output.whereIsAll())
 	}
-	if n := len(screen.Highlighted); n > 0 && n <= maxHighlighted {
+	if n := len(screen.Highlighted); n > 0 {
 		text.WriteString("highlighted:")
-		for _, words := range screen.Highlighted {
+		for _, words := range screen.Highlighted[:min(n, maxHighlighted)] {
 			fmt.Fprintf(&text, " %q", excerpt(words))
+		}
+		if n > maxHighlighted {
+			fmt.Fprintf(&text, " and %d more", n-maxHighlighted)
 		}
 		text.WriteString("\n")
 	}

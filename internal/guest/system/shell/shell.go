@@ -36,6 +36,9 @@ type Shell struct {
 // New returns a shell that keeps output in that folder, which it makes when it needs it.
 func New(folder string) *Shell { return &Shell{folder: kept.Folder{Path: folder, Limits: kept.Usual}} }
 
+// Folder is where output is kept.
+func (s *Shell) Folder() string { return s.folder.Path }
+
 // Close ends every job and whatever commands have left running, and removes their output.
 func (s *Shell) Close() {
 	s.group.Kill()

@@ -4,7 +4,9 @@ package tty
 
 import (
 	"image"
+	"image/color"
 	"strings"
+	"unicode"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
@@ -15,7 +17,7 @@ type Screen struct {
 	Lines []string
 	// Cursor counts from 1. It is zero if the cursor is hidden, or is where the text ends.
 	Cursor image.Point
-	// Highlighted is the stretches of text in reverse video, by which menus show their choice.
+	// Highlighted is the stretches of text in reverse video or on a bar of colour, by which menus show their choice.
 	Highlighted []string
 	// Scrolled is whether lines have come and gone off the top since the last Look.
 	Scrolled bool
@@ -63,11 +65,25 @@ func (t *Terminal) screen() Screen {
 	return s
 }
 
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// onBar reports whether a cell's background is one row high, as that of a choice is and that of a panel is not.
+func (t *Terminal) onBar(x, y int) bool {
+	background := func(y int) color.Color {
+		if cell := t.emulator.CellAt(x, y); cell != nil {
+			return cell.Style.Bg
+		}
+		return nil
+	}
+	own := background(y)
+	return own != nil && own != background(y-1) && own != background(y+1)
+}
+
 // row returns a row's text and how many columns that takes, and adds what is highlighted in it.
 func (t *Terminal) row(y int, highlighted *[]string) (text string, width int) {
 	var line, stretch strings.Builder
 	endStretch := func() {
-		if words := strings.TrimSpace(stretch.String()); words != "" {
+		if words := strings.TrimSpace(stretch.String()); strings.ContainsFunc(words, inWord) {
 			*highlighted = append(*highlighted, words)
 		}
 		stretch.Reset()
@@ -85,7 +101,7 @@ func (t *Terminal) row(y int, highlighted *[]string) (text string, width int) {
 		if strings.TrimSpace(content) != "" {
 			width = x + max(cell.Width, 1)
 		}
-		if cell.Style.Attrs&uv.AttrReverse != 0 {
+		if cell.Style.Attrs&uv.AttrReverse != 0 || t.onBar(x, y) {
 			stretch.WriteString(content)
 		} else {
 			endStretch()

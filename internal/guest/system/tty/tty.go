@@ -10,7 +10,6 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
@@ -90,27 +89,6 @@ func (t *Terminal) connect(master *os.File) error {
 	return err
 }
 
-func (t *Terminal) newEmulator() *vt.Emulator {
-	emulator := vt.NewEmulator(Columns, Rows)
-	emulator.SetScrollbackSize(Rows + 1)
-	note := func(on bool) func(ansi.Mode) {
-		return func(mode ansi.Mode) {
-			if mode == ansi.ModeCursorKeys {
-				t.cursorKeys = on
-			}
-		}
-	}
-	emulator.SetCallbacks(vt.Callbacks{EnableMode: note(true), DisableMode: note(false)})
-	// The emulator loops as often as these commands say, which a binary file can put in the billions.
-	for _, command := range "bIZ" {
-		emulator.RegisterCsiHandler(int(command), func(parameters ansi.Params) bool {
-			count, _, _ := parameters.Param(0, 1)
-			return count > Columns*Rows
-		})
-	}
-	return emulator
-}
-
 // Attach makes this the command's terminal. The command must be started in a session of its own.
 func (t *Terminal) Attach(cmd *exec.Cmd) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = t.slave, t.slave, t.slave
@@ -155,7 +133,7 @@ func (t *Terminal) readOnce(fd uintptr) (int, error) {
 	if n <= 0 {
 		return 0, errors.Join(err, os.ErrClosed)
 	}
-	crash.Contain(func() { _, _ = t.emulator.Write(t.buffer[:n]) })
+	crash.Contain(func() { _, _ = t.emulator.Write(adapt(t.buffer[:n])) })
 	t.output(t.buffer[:n])
 	return n, nil
 }
@@ -193,6 +171,12 @@ func (t *Terminal) Raw() bool {
 func (t *Terminal) Echoes() bool {
 	modes, err := t.modes()
 	return err == nil && modes.Lflag&unix.ECHO != 0
+}
+
+// HidesLine reports whether the program reads a line with no echo, as for a password.
+func (t *Terminal) HidesLine() bool {
+	modes, err := t.modes()
+	return err == nil && modes.Lflag&(unix.ICANON|unix.ECHO) == unix.ICANON
 }
 
 func (t *Terminal) modes() (modes *unix.Termios, err error) {
