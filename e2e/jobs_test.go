@@ -38,6 +38,12 @@ func TestTerminalJobsWorkRealPrograms(t *testing.T) {
 	equal(t, "headings on the screen", strings.Count(top.Type(" ", "Tasks:").Text(), "load average"), 1)
 	s.MustCall("shell_job", args{"job": top.ID, "stop": true}).Contains("exit code: ", "It was stopped.")
 
+	python := s.OnTerminal("python3", ">>> ")
+	python.Type("def f(x):\n    if x:\n        return 1\n    return 6 * 7\n\nf(0)\n", "42")
+
+	asRoot := s.InBackground(`sudo sh -c 'sh -c "trap \"echo tidied; exit\" INT; echo up; sleep 99"; true'`, "up")
+	asRoot.Type("\x03", "tidied")
+
 	for _, command := range []string{"top", "python3 -c 'input()'", "git commit --amend", "python3 -c 'import getpass; getpass.getpass()'"} {
 		s.MustCall("shell", args{"command": command}).Contains("exit code: 1\n", "terminal: true")
 	}

@@ -40,10 +40,15 @@ func TestAScriptSharesTheScreenWithTheAgentAndThePerson(t *testing.T) {
 	s := newSession(t)
 	s.Shell(`computer open_path '{"path": "` + harness.Page("table.html") + `"}'`)
 	equal(t, "the same reply", s.Shell(`computer read '{"find": "Customer 33"}'`), s.MustCall("computer_read", args{"find": "Customer 33"}).Text())
-	equal(t, "data", s.Shell(`computer read --json '{"all": "true"}' | jq -c '[.title, (.elements | map(select(.name == "Edit")) | length, last.row[:2])]'`),
-		`["Customers",40,["Customer 40","Turku"]]`)
+	equal(t, "data", s.Shell(`computer read --json '{"all": "true"}' | jq -c '[.title, (.elements | map(select(.name == "Edit")) | length, last.row[:19])]'`),
+		`["Customers",40,"Customer 40 | Turku"]`)
 	s.MustCall("shell", args{"command": `computer act '{"actions": {"type": "click", "target": "Count", "x": "left"}}'`}).
 		Contains("exit code: 1\n", "--- stderr ---\nactions[0].x must be a number")
+
+	s.Shell(`mkdir sub && cd sub && echo '<title>Here</title>' >a.html && computer open_path '{"path": "a.html"}' | grep Here`)
+	s.MustCall("shell", args{"command": `computer open_path '{"path": "http://localhost:8998"}' >/dev/null`}).
+		Contains("exit code: 1\n", "failed to load (ERR_CONNECTION_REFUSED)")
+	s.Open("table.html")
 
 	s.Observe()
 	const count = `computer act '{"actions": [{"kind": "click", "target": "Count"}]}'`

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -30,7 +31,7 @@ A call returns once the screen has settled. It takes no screenshot unless asked,
   otherwise text.
 
   computer read '{"what": "text"}' | grep '^|'
-  computer read '{"find": "Edit"}' --json | jq -r '.elements[].row[0]'
+  computer read '{"find": "Edit"}' --json | jq -r '.elements[] | [.ref, .row] | @tsv'
   jq -n --arg name "$name" '{actions: [{kind: "type", target: "Name", text: $name}]}' | computer act - || exit`
 
 // maxArguments is far above what any screen tool takes.
@@ -106,6 +107,13 @@ func (s script) prepare(name string, rest []string) (screenTool, error) {
 	tool, ignored, err := decode(arguments)
 	if len(ignored) > 0 {
 		_, _ = fmt.Fprintln(s.err, args.IgnoredNote(ignored))
+	}
+	// A script's files are in its own folder, which need not be the session's.
+	if opening, ok := tool.(screentools.OpenPath); ok {
+		if _, missing := os.Stat(opening.Path); missing == nil {
+			opening.Path, _ = filepath.Abs(opening.Path)
+			tool = opening
+		}
 	}
 	return tool, err
 }

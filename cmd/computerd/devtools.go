@@ -63,18 +63,6 @@ func devtools(args []string) error {
 	return nil
 }
 
-func savedNote(path string) string { return "Saved the image as " + path + "; read_file shows it." }
-
-// saveImage uses the screen's own folder, which goes with the screen.
-func saveImage(data []byte, kind string) (string, error) {
-	file, err := os.CreateTemp(os.Getenv("XDG_RUNTIME_DIR"), "image-*."+strings.TrimPrefix(kind, "image/"))
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(data)
-	return file.Name(), errors.Join(err, file.Close())
-}
-
 func devtoolsHelp(name string) error {
 	var list struct {
 		Tools []struct {

@@ -32,6 +32,7 @@ func TestABadActionStopsTheWholeBatchBeforeItRuns(t *testing.T) {
 		`{"kind":"type","ref":"e3","text":"NaN"}`:                       "from 0 to 10",
 		`{"kind":"type","ref":"e4","text":"1"}`:                         "drag it",
 		`{"kind":"select","ref":"e1"}`:                                  "needs ref",
+		`{"kind":"wait","text":"Saved"}`:                                "the kind wait_for",
 		`{"kind":"wait","ms":-1}`:                                       "0 to 5000",
 		`{"kind":"wait_for","text":" "}`:                                "needs text",
 		`{"kind":"focus"}`:                                              "needs application",

@@ -23,6 +23,9 @@ const (
 )
 
 func (planner) wait(a api.Action) (step, error) {
+	if a.Text != "" {
+		return step{}, errors.New("only pauses, and would ignore its text; the kind wait_for waits for that")
+	}
 	duration, err := milliseconds(a, 350, maxWaitMS)
 	return step{run: func(ctx context.Context, _ *batch) error { return wait.For(ctx, duration) }}, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/act"
 	"computer-mcp/internal/guest/daemon/desk"
 	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/screen"
@@ -49,15 +50,22 @@ func read(ctx context.Context, _ *call, d *desk.Desk, in api.Read) (reply.Reply,
 func runActions(ctx context.Context, c *call, d *desk.Desk, in api.Act) (reply.Reply, error) {
 	in.Settle = c.byScript // its next call comes at once, with none of the time that a model takes
 	outcome, err := d.Actor.Act(ctx, in, c.State.place())
-	return reply.Acted(outcome), err
+	return reply.Acted(outcome), c.verdict(outcome, err)
 }
 
 func openPath(ctx context.Context, c *call, d *desk.Desk, in api.OpenPath) (reply.Reply, error) {
 	outcome, err := d.Actor.OpenPath(ctx, in, c.State.place())
-	return reply.Shown(outcome), err
+	return reply.Shown(outcome), c.verdict(outcome, err)
 }
 
 func launchApp(ctx context.Context, c *call, d *desk.Desk, in api.LaunchApp) (reply.Reply, error) {
 	outcome, err := d.Actor.LaunchApp(ctx, in, c.State.place())
-	return reply.Shown(outcome), err
+	return reply.Shown(outcome), c.verdict(outcome, err)
+}
+
+func (c *call) verdict(outcome act.Outcome, err error) error {
+	if err == nil && c.byScript {
+		return reply.PageFailure(outcome)
+	}
+	return err
 }

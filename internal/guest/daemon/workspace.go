@@ -24,6 +24,9 @@ import (
 // SessionVariable gives programs in the computer the id of the session that started them.
 const SessionVariable = "COMPUTER_SESSION"
 
+// OutputVariable gives them a folder that goes with the session. It may have yet to be made.
+const OutputVariable = "COMPUTER_OUTPUT"
+
 // defaultDevToolsIdle is for a server that is older than the setting.
 const defaultDevToolsIdle = 10 * time.Minute
 
@@ -82,7 +85,8 @@ func environment(t *task) []string {
 	}
 	// The desktop's terminal reads no profile, and must find what pip and npm install too.
 	path := "PATH=" + api.Home + "/.local/bin:" + os.Getenv("PATH")
-	return append(os.Environ(), path, "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID)
+	return append(os.Environ(), path, "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID,
+		OutputVariable+"="+t.State.shell.Folder())
 }
 
 // ensureDesk returns the session's live desk, which it opens if need be.

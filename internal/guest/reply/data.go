@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ type elementData struct {
 	Type    string   `json:"type,omitempty"`
 	Options []string `json:"options,omitempty"`
 	Address string   `json:"address,omitempty"`
-	Row     []string `json:"row,omitempty"`
+	Row     string   `json:"row,omitempty"`
 }
 
 // AsData is ForAgent for a script that asked for data. The reply's only block is a JSON object.
@@ -49,6 +50,20 @@ func AsData(r Reply, err error) (api.Reply, error) {
 		d.Notes = append(d.Notes, reopenedNote)
 	}
 	return api.Reply{Text: []string{asJSON(d)}, Image: r.image, ImageType: r.imageType}, nil
+}
+
+// PageFailure returns an error if a page did not load, or its server failed. An agent reads of that in the reply, but
+// a script looks only at the exit code.
+func PageFailure(o act.Outcome) error {
+	const firstServerError = 500
+	for _, effect := range o.Effects {
+		for _, e := range effect.Events {
+			if e.Kind == surface.LoadFailed || e.Kind == surface.StatusFailed && e.Count >= firstServerError {
+				return errors.New("the call ran, but " + wording{}.screenEvent(e))
+			}
+		}
+	}
+	return nil
 }
 
 func (w wording) whole(text string) string { return w.clip(text, math.MaxInt) }
@@ -77,12 +92,10 @@ func (w wording) viewData(s look.Situation, view look.View, omitted int) data {
 		e := elementData{
 			Ref: k.Ref, Role: string(k.Role), Name: w.whole(k.Name), Value: w.whole(k.Value), States: strings.Fields(k.States.String()),
 			X: k.At.X, Y: k.At.Y, Type: string(k.Input), Options: w.wholeOfEach(k.Options), Address: w.whole(k.Address),
+			Row: w.whole(k.Row),
 		}
 		if !k.InView {
 			e.States = append(e.States, "offscreen")
-		}
-		if k.Row != "" {
-			e.Row = strings.Split(w.whole(k.Row), surface.CellBreak)
 		}
 		d.Elements[i] = e
 	}

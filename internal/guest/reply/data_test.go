@@ -24,7 +24,7 @@ func TestDataIsNeitherShortenedNorPaged(t *testing.T) {
 	long := strings.Repeat("x", 2*maxTextBytes)
 	found := listing(known(surface.Element{Role: surface.Textbox, Name: "Note", Value: long, States: surface.Required, Row: "Ann" + surface.CellBreak + "9"}))
 	found.View.Texts, found.View.Beyond, found.Omitted = []string{"Sum"}, 2, 1
-	const element = `"elements":[{"ref":"e1","role":"textbox","name":"Note","value":"…","states":["required"],"x":1,"y":2,"row":["Ann","9"]}],"texts":["Sum"]`
+	const element = `"elements":[{"ref":"e1","role":"textbox","name":"Note","value":"…","states":["required"],"x":1,"y":2,"row":"Ann | 9"}],"texts":["Sum"]`
 	brief := func(r Reply) string { return strings.ReplaceAll(dataOf(r, nil), long, "…") }
 
 	equal(t, brief(Read(found, api.Read{})), page+element+`,"leftOut":3}`)
