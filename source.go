@@ -13,7 +13,7 @@ import (
 
 //go:embed go.mod go.sum all:image all:cmd/computerd all:session all:heartbeat
 //go:embed all:internal/api all:internal/version all:internal/guest all:internal/transfer all:internal/nearpath all:internal/wait
-//go:embed all:internal/args all:internal/screentools
+//go:embed all:internal/args all:internal/screentools all:internal/egress all:internal/tunnel
 var source embed.FS
 
 // BuildContext returns a tar archive of the Dockerfile and all that it copies. The same source gives the
