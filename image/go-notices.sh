@@ -16,6 +16,8 @@ section() {
   $found
 }
 
+echo 'Each module is unmodified. To get its source, run: go mod download -json MODULE@VERSION'
+
 # Some distributions of Go move its licence, which x/sys also carries.
 section "Go $(go env GOVERSION)" "$(go env GOROOT)" ||
   section "Go $(go env GOVERSION)" "$(go list -m -f '{{.Dir}}' golang.org/x/sys)"

@@ -3,8 +3,10 @@
 // Command computerd runs inside the computer.
 //
 //	computerd serve         is the daemon
+//	computerd gateway       is a restricted computer's gateway, in a container of its own
 //	computerd relay         joins its standard input and output to the daemon's socket
 //	computerd forward PORT  joins them to the viewer's port or a VNC port
+//	computerd connect H P   joins them to a host's port, through the computer's proxy
 //	computerd browser URL…  opens addresses in the caller's screen's browser
 //	computerd devtools …    calls a tool of the session's DevTools bridge
 //	computerd computer …    calls one of the session's screen tools
@@ -22,7 +24,9 @@ import (
 	"strings"
 	"syscall"
 
+	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/daemon"
+	"computer-mcp/internal/guest/network/gateway"
 	"computer-mcp/internal/guest/system/debian"
 )
 
@@ -41,6 +45,12 @@ func run(args []string) error {
 		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 		defer stop()
 		return daemon.Run(ctx)
+	case "gateway":
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
+		defer stop()
+		return gateway.Run(ctx, os.Getenv(api.GatewayVariable))
+	case "connect":
+		return connect(args[1:])
 	case "relay":
 		return relay()
 	case "forward":
@@ -56,5 +66,6 @@ func run(args []string) error {
 	case "adblock":
 		return convertFilters()
 	}
-	return errors.New("usage: computerd serve | relay | forward PORT | browser [URL...] | devtools TOOL [JSON] | computer TOOL [JSON] | missing NAME | adblock")
+	return errors.New("usage: computerd serve | gateway | relay | forward PORT | connect HOST PORT | " +
+		"browser [URL...] | devtools TOOL [JSON] | computer TOOL [JSON] | missing NAME | adblock")
 }

@@ -72,6 +72,7 @@ type Status struct {
 	Sandbox   bool          `json:"sandbox"` // whether the browser can use its sandbox
 	Sessions  []SessionInfo `json:"sessions"`
 	Usage     Usage         `json:"usage,omitzero"`
+	Refused   []Refused     `json:"refused,omitempty"` // latest first
 }
 
 // Usage is what the daemon's own process holds.
@@ -102,6 +103,7 @@ type StartSession struct {
 	Options SessionConfig `json:"options"`
 	// StopAfter is how long the computer runs unused. Zero changes nothing.
 	StopAfter time.Duration `json:"stopAfter,omitempty"`
+	Network   Network       `json:"network,omitzero"` // needs FeatureNetwork
 }
 
 // Values of StopAfter.
@@ -127,8 +129,9 @@ type SessionConfig struct {
 
 // Started answers StartSession.
 type Started struct {
-	Session   string `json:"session"`
-	ViewerKey string `json:"viewerKey"`
+	Session   string   `json:"session"`
+	ViewerKey string   `json:"viewerKey"`
+	Notes     []string `json:"notes,omitempty"` // for the agent
 }
 
 // Reply is a tool's result: text blocks, then at most one image.

@@ -89,6 +89,7 @@ func respond(w http.ResponseWriter, head envelope, body any, err error) {
 // Serve answers calls on the listener until it is closed.
 func (s *Server) Serve(l net.Listener) error {
 	server := http.Server{Handler: &s.mux, Protocols: plainHTTP2(), HTTP2: tuning()}
+	server.Protocols.SetHTTP1(true) // for tunnels
 	return server.Serve(l)
 }
 

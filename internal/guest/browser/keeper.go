@@ -30,6 +30,7 @@ const (
 type Config struct {
 	Screen  int
 	Env     []string
+	Proxy   string // "" for none
 	Scratch string // for the cache and temporary files, which the caller deletes
 	Group   *proc.Group
 	AdBlock bool

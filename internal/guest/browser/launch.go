@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/browser/cdp"
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/home"
@@ -37,6 +38,9 @@ const (
 
 // usualPort is the DevTools port of a screen's browser, on the container's loopback.
 func usualPort(screen int) int { return 9221 + screen }
+
+// IsDevToolsPort reports whether a port is the usual one of some screen's browser.
+func IsDevToolsPort(port int) bool { return port >= usualPort(1) && port <= usualPort(api.MaxScreens) }
 
 // freePort returns the wanted port or, if a program holds that, another. Chromium could pick one itself, but
 // would then tell pages that it is driven by automation.
@@ -94,6 +98,10 @@ func flags(c Config, port int) []string {
 		"--disable-smooth-scrolling", "--wm-window-animations-disabled", "--animation-duration-scale=0",
 		"--force-prefers-no-reduced-motion",
 		"--disable-features=" + strings.Join(unwantedFeatures, ","),
+	}
+	if c.Proxy != "" {
+		// By itself it would also pass the proxy by for link-local addresses.
+		flags = append(flags, "--proxy-server="+c.Proxy, "--proxy-bypass-list=<-loopback>;localhost;*.localhost;127.0.0.0/8;[::1];0.0.0.0")
 	}
 	if !Sandboxed() {
 		flags = append(flags, "--no-sandbox")

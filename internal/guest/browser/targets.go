@@ -164,6 +164,10 @@ func (b *Browser) attached(parent *target, event cdp.Event) {
 		b.conn.Send(t.session, "Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": b.config.PageScript, "worldName": worldName, "runImmediately": true})
 		b.conn.Send(t.session, "Page.enable", cdp.Params{"enableFileChooserOpenedEvent": true})
 		b.conn.Send(t.session, "Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 16 << 10})
+		if b.config.Proxy != "" {
+			// With only a loopback interface, pages would be told that they are offline. A latency makes the override count.
+			b.conn.Send(t.session, "Network.overrideNetworkState", cdp.Params{"offline": false, "latency": 1, "downloadThroughput": -1, "uploadThroughput": -1})
+		}
 	}
 	b.conn.Send(t.session, "Target.setAutoAttach", autoAttach([]cdp.Params{{"type": "service_worker", "exclude": true}, {}}))
 	b.conn.Send(t.session, "Runtime.runIfWaitingForDebugger", nil)

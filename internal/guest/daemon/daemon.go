@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sourcegraph/conc"
@@ -19,6 +20,7 @@ import (
 	"computer-mcp/internal/guest/browser/logins"
 	"computer-mcp/internal/guest/browser/logins/sitedata"
 	"computer-mcp/internal/guest/browser/profile"
+	"computer-mcp/internal/guest/network"
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/internal/guest/viewer"
@@ -33,6 +35,7 @@ type daemon struct {
 	sessions  *session.Registry[*workspace]
 	owners    heartbeat.Monitor
 	idle      *idleStop
+	network   *network.Network
 	key       string
 	viewer    *viewer.Viewer
 	timelines *timeline.Recorder
@@ -40,8 +43,9 @@ type daemon struct {
 	siteData  *sitedata.Store
 	profiles  profile.Profiles
 
-	saving  sync.Mutex
-	closing conc.WaitGroup // ended sessions that are being cleaned up
+	starting atomic.Int32 // sessions that have been asked for, and are not listed yet
+	saving   sync.Mutex
+	closing  conc.WaitGroup // ended sessions that are being cleaned up
 }
 
 // Run serves until ctx ends or the computer has been unused for long, then ends every session.
@@ -57,6 +61,10 @@ func Run(ctx context.Context) error {
 	d.profiles.Dir = store.Path("browser")
 	d.timelines = timeline.NewRecorder(store.Path("timeline"), timelineLimit)
 	defer d.timelines.Close()
+	var err error
+	if d.network, err = network.Start(ctx, os.Getenv(api.RestrictedVariable) == "true"); err != nil {
+		return err
+	}
 	d.viewer = viewer.New(d.key, d, d.timelines)
 	if err := d.viewer.Listen(); err != nil {
 		return err
@@ -126,6 +134,7 @@ func (d *daemon) keepTime(ctx context.Context) error {
 
 func (d *daemon) status(context.Context, *api.Request[api.None]) (api.Status, error) {
 	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed(), Usage: usage()}
+	_, status.Refused = d.network.Status()
 	for _, t := range d.sessions.Live() {
 		info := api.SessionInfo{ID: t.ID, Title: t.Title, Started: t.Started}
 		if s := t.State.screen(); s != nil {

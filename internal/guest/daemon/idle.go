@@ -78,5 +78,5 @@ func (d *daemon) busy() bool {
 			return true
 		}
 	}
-	return len(d.sessions.Live()) > 0
+	return d.starting.Load() > 0 || len(d.sessions.Live()) > 0
 }

@@ -29,12 +29,14 @@ func (d *daemon) routes() *api.Server {
 	api.Handle(s, api.OpDevTools, d.devTools)
 	api.Handle(s, api.OpUpload, d.upload)
 	api.HandleReceive(s, api.OpDownload, d.download)
+	api.HandleTunnel(s, d.network.ServeTunnel)
 
 	tool(d, s, api.OpEndSession, d.endSession)
 	tool(d, s, api.OpAsk, d.askUser)
 	tool(d, s, api.OpShell, runShell)
 	tool(d, s, api.OpShellJob, tendJob)
 	tool(d, s, api.OpSetCwd, setCwd)
+	tool(d, s, api.OpSharePort, sharePort)
 	tool(d, s, api.OpListFiles, onFiles(files.Place.List))
 	tool(d, s, api.OpReadFile, onFiles(files.Place.Read))
 	tool(d, s, api.OpWriteFile, onFiles(files.Place.Write))
@@ -87,6 +89,9 @@ func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle han
 				result, err = handle(ctx, c, r.Body)
 				return err
 			})
+			if ctx.Err() == nil && !c.byScript {
+				result = result.WithNetwork(c.State.network.News())
+			}
 			finish(result, err)
 			if ctx.Err() != nil || c.byScript { // the host will not read this reply
 				return err

@@ -24,17 +24,24 @@ func (d *daemon) startSession(ctx context.Context, r *api.Request[api.StartSessi
 	if n := utf8.RuneCountInString(title); n < 1 || n > maxTitle {
 		return api.Started{}, fmt.Errorf("title has %d characters and must have 1 to %d; name the task in a few words", n, maxTitle)
 	}
+	d.starting.Add(1)
+	defer d.starting.Add(-1)
 	if !d.idle.admit(r.Body.StopAfter) {
 		// The exit drops this call, upon which the server starts the computer again.
 		<-ctx.Done()
 		return api.Started{}, ctx.Err()
 	}
+	member, notes, err := d.network.Join(ctx, r.Body.Owner, r.Body.Network)
+	if err != nil {
+		return api.Started{}, err
+	}
 	title = reply.WithoutKey(title, d.key)
 	d.owners.Beat(r.Body.Owner)
-	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options, d.key))
+	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options, d.key, member))
+	member.Begin(t.Context(), t.ID)
 	log.Printf("session %.8s started: %q", t.ID, title)
 	d.saveRecords()
-	return api.Started{Session: t.ID, ViewerKey: d.key}, nil
+	return api.Started{Session: t.ID, ViewerKey: d.key, Notes: notes}, nil
 }
 
 func (d *daemon) heartbeat(_ context.Context, r *api.Request[api.Owner]) (api.None, error) {

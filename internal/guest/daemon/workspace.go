@@ -13,6 +13,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/daemon/desk"
+	"computer-mcp/internal/guest/network"
 	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/screen"
 	"computer-mcp/internal/guest/surface"
@@ -35,6 +36,7 @@ type workspace struct {
 	config   api.SessionConfig
 	cwd      atomic.Pointer[string]
 	shell    *shell.Shell
+	network  *network.Member
 	board    ask.Board
 	activity activity
 	redactor *reply.Redactor
@@ -48,10 +50,10 @@ type workspace struct {
 	desk atomic.Pointer[desk.Desk]
 }
 
-func newWorkspace(config api.SessionConfig, viewerKey string) *workspace {
+func newWorkspace(config api.SessionConfig, viewerKey string, member *network.Member) *workspace {
 	config.NoTimeline = config.NoTimeline || config.Private
 	config.DevToolsIdle = cmp.Or(config.DevToolsIdle, defaultDevToolsIdle)
-	w := &workspace{config: config, redactor: reply.NewRedactor(viewerKey), shell: shell.New(outputFolder())}
+	w := &workspace{config: config, network: member, redactor: reply.NewRedactor(viewerKey), shell: shell.New(outputFolder())}
 	w.cwd.Store(new(api.Home))
 	return w
 }
@@ -85,7 +87,7 @@ func environment(t *task) []string {
 	}
 	// The desktop's terminal reads no profile, and must find what pip and npm install too.
 	path := "PATH=" + api.Home + "/.local/bin:" + os.Getenv("PATH")
-	return append(os.Environ(), path, "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID,
+	return append(append(os.Environ(), t.State.network.Env()...), path, "USER="+api.User, "LOGNAME="+api.User, "SHELL=/bin/bash", SessionVariable+"="+t.ID,
 		OutputVariable+"="+t.State.shell.Folder())
 }
 
@@ -130,6 +132,7 @@ func (d *daemon) deskConfig(t *task, number int) desk.Config {
 		Refs:         &t.State.refs,
 		AdBlock:      !settings.NoAdBlock,
 		DevToolsIdle: settings.DevToolsIdle,
+		Proxy:        t.State.network.Proxy(),
 	}
 	if !settings.Private {
 		config.Logins, config.SiteData, config.Profiles = d.logins, d.siteData, &d.profiles

@@ -24,6 +24,7 @@ type Reply struct {
 	secrets      []string     // that the call came across
 	effects      []act.Effect // of the actions that ran
 	reopened     bool
+	network      []string // lines on connections that were not made
 }
 
 // Plain is the reply of a tool that has bounded its own text, and reads nothing from the screen.
@@ -39,7 +40,9 @@ func (r Reply) Reopened() Reply {
 
 const reopenedNote = "The screen had died and was reopened empty; its windows are gone."
 
-func (r Reply) blocks(w wording) []string {
+func (r Reply) blocks(w wording) []string { return r.withNetworkBlock(r.ownBlocks(w)) }
+
+func (r Reply) ownBlocks(w wording) []string {
 	if r.words == nil {
 		return nil
 	}
@@ -60,7 +63,7 @@ func (r Reply) failure(w wording, err error) string {
 	if r.afterFailure != nil {
 		lines = append(lines, r.afterFailure(w)...)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, r.network...), "\n")
 }
 
 // ForAgent words a result for the agent. An error replaces the reply.

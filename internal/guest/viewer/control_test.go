@@ -55,6 +55,7 @@ func inRoom(t *testing.T, test func(*room)) {
 func (r *room) Sessions() []Session       { return []Session{{Screen: r.screen, Board: &r.board}} }
 func (r *room) Screen(int) *screen.Screen { return r.screen }
 func (*room) End(string)                  {}
+func (*room) Network() Network            { return Network{} }
 
 func (r *room) dialVNC() (net.Conn, error) {
 	near, far := net.Pipe()

@@ -18,6 +18,7 @@ const reportPace = 200 * time.Millisecond
 type update struct {
 	Hello     *hello          `json:"hello,omitempty"`
 	Sessions  json.RawMessage `json:"sessions,omitempty"`
+	Network   json.RawMessage `json:"network,omitempty"`
 	Clipboard *string         `json:"clipboard,omitempty"`
 	Pasted    bool            `json:"pasted,omitempty"`
 }
@@ -55,6 +56,7 @@ func (v *Viewer) report(p *page) {
 	ticker := time.NewTicker(reportPace)
 	defer ticker.Stop()
 	var sent []byte
+	sentNetwork, _ := json.Marshal(Network{})
 	var copied copies
 	for err := error(nil); err == nil; {
 		var controlled *seat
@@ -68,6 +70,9 @@ func (v *Viewer) report(p *page) {
 		}
 		if state, _ := json.Marshal(v.state(controlled)); err == nil && !bytes.Equal(state, sent) {
 			sent, err = state, p.send(update{Sessions: state})
+		}
+		if network, _ := json.Marshal(v.computer.Network()); err == nil && !bytes.Equal(network, sentNetwork) {
+			sentNetwork, err = network, p.send(update{Network: network})
 		}
 		select {
 		case <-ticker.C:

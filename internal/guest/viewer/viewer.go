@@ -41,12 +41,19 @@ type Session struct {
 	Board      *ask.Board     `json:"-"`
 }
 
+// Network is zero for a computer that is not restricted.
+type Network struct {
+	Rules   string        `json:"rules"`
+	Refused []api.Refused `json:"refused"`
+}
+
 // Computer is what the viewer shows.
 type Computer interface {
 	Sessions() []Session
 	// Screen returns the screen in a slot, or nil.
 	Screen(number int) *screen.Screen
 	End(id string)
+	Network() Network
 }
 
 // Viewer serves the page and the native VNC ports.

@@ -30,6 +30,7 @@ type Config struct {
 	Size         image.Point
 	MaxShortSide int // of images; zero is no limit
 	Env          []string
+	Proxy        string        // the browser's, if it has one
 	Refs         *surface.Refs // the session's, so that a reopened screen gives out no ref again
 	// Logins, SiteData and Profiles are what browsers share. All are nil for a private session.
 	Logins       *logins.Jar
@@ -66,7 +67,7 @@ func Open(ctx context.Context, config Config) (*Desk, error) {
 		DialVNC: top.DialVNC, OnTakeover: d.interruptBridge,
 	})
 	d.browser = browser.NewKeeper(browser.Config{
-		Screen: config.Number, Env: top.Env, Scratch: top.Scratch(), Group: &top.Group, Windows: top.Display.Windows,
+		Screen: config.Number, Env: top.Env, Proxy: config.Proxy, Scratch: top.Scratch(), Group: &top.Group, Windows: top.Display.Windows,
 		PageScript: front.PageScript, AdBlock: config.AdBlock,
 		Logins: config.Logins, SiteData: config.SiteData, Profiles: config.Profiles,
 	})

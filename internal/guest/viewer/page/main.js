@@ -4,6 +4,7 @@ import { handleClipboard } from './clipboard.js';
 import { byId, setText, toast } from './dom.js';
 import { abortUploads } from './drop.js';
 import { inOrder } from './keys.js';
+import { showNetwork } from './network.js';
 import { questions } from './questions.js';
 import { age, connect, facts, link, request } from './server.js';
 import { showScreen, takeControl } from './stage.js';
@@ -114,6 +115,7 @@ function onUpdate(update) {
     forgetTimeline();
     loadRecorded();
   }
+  if (update.network) showNetwork(update.network);
   if (!update.sessions) return;
   setSessions(update.sessions);
   known.sessions = true;
@@ -126,6 +128,7 @@ function onLost(why) {
   known = { sessions: false, recorded: false };
   setSessions([]);
   abortUploads();
+  showNetwork();
   confirmEnd.close('');
   showNotice(why);
   render();

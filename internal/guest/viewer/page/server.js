@@ -8,7 +8,10 @@ import { pause } from './dom.js';
  *   ended: boolean, private: boolean, lastAction: string, outcome: '' | 'failed' | 'refused' | 'interrupted', busy: boolean,
  *   recorded: number, screen: number, width: number, height: number, frame: number, pointer: [number, number] | null, viewers: number,
  *   control: 'agent' | 'you' | 'other', questions: Question[] | null}} Session
- * @typedef {{hello?: {page: string, version: string, now: string}, sessions?: Session[], clipboard?: string, pasted?: boolean}} Update
+ * @typedef {{target: string, reason: string, fix: string, count: number, last: string}} Refused
+ * @typedef {{rules: string, refused: Refused[] | null}} Network
+ * @typedef {{hello?: {page: string, version: string, now: string}, sessions?: Session[], network?: Network, clipboard?: string,
+ *   pasted?: boolean}} Update
  * @typedef {{type: 'watch' | 'take' | 'release' | 'paste', screen?: number, text?: string}} Command
  * @typedef {'key' | 'down' | 'frozen'} Trouble
  * @typedef {{onUpdate: (update: Update) => void, onLost: (why: Trouble) => void, onSilence: (silent: boolean) => void}} Listener
