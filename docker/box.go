@@ -72,7 +72,7 @@ func (e *engine) boxes(ctx context.Context, name string) ([]*box, error) {
 			return nil, e.failed("looking at a container of "+name, err)
 		}
 		// An image that was committed from the computer passes the label on to containers that are not ours.
-		if b := (&box{found}); b.name() == name || strings.HasPrefix(b.name(), name+asideMark) {
+		if b := (&box{found}); b.name() == name || b.isGateway() || strings.HasPrefix(b.name(), name+asideMark) {
 			all = append(all, b)
 		}
 	}

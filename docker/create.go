@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"strconv"
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/mount"
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/system"
-	"github.com/docker/docker/api/types/volume"
 
 	"computer-mcp/docker/internal/seccomp"
 	"computer-mcp/internal/api"
@@ -29,18 +29,18 @@ var capabilities = []string{"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "F
 
 // plan is all that varies between containers.
 type plan struct {
-	name  string
-	image string
+	name    string
+	image   string
+	version string // the image's
 	settings.Container
-	origin origin
+	origin     origin
+	restricted bool
 
 	// For the trial of a replacement:
 	replaces string
 	reason   string
 	kept     *container.Resources // if set, the limits in place of the settings
 }
-
-func homeVolume(name string) string { return name + "-home" }
 
 // create makes the container, and its volume and network if they are missing. It returns its id and the engine's warnings.
 func (e *engine) create(ctx context.Context, p plan) (id string, warnings []string, err error) {
@@ -52,9 +52,8 @@ func (e *engine) create(ctx context.Context, p plan) (id string, warnings []stri
 	if err != nil {
 		return "", nil, err
 	}
-	_, err = e.VolumeCreate(ctx, volume.CreateOptions{Name: homeVolume(p.name), Labels: labels(p.name)})
-	if err != nil && !errdefs.IsConflict(err) {
-		return "", nil, e.failed("making the volume "+homeVolume(p.name), err)
+	if err := e.ensureVolume(ctx, p.name, homeVolume(p.name)); err != nil {
+		return "", nil, err
 	}
 	config, host := p.configure()
 	if err := e.adapt(ctx, host); err != nil {
@@ -65,19 +64,34 @@ func (e *engine) create(ctx context.Context, p plan) (id string, warnings []stri
 		// Killing a process frees none of /dev/shm, so a full one must leave room for the daemon and the screens.
 		host.ShmSize = min(host.ShmSize, host.Memory/2)
 	}
-	joined := &network.NetworkingConfig{EndpointsConfig: map[string]*network.EndpointSettings{p.name: {NetworkID: networkID}}}
+	joined := joining(p.name, networkID)
+	if p.restricted {
+		p.isolate(config, host)
+		joined = nil
+	}
 	name := p.name
 	if p.replaces != "" {
 		name += trialSuffix
 	}
+	made, err := e.createContainer(ctx, name, config, host, joined)
+	return made.ID, append(warnings, made.Warnings...), err
+}
+
+func joining(name, id string) *network.NetworkingConfig {
+	return &network.NetworkingConfig{EndpointsConfig: map[string]*network.EndpointSettings{name: {NetworkID: id}}}
+}
+
+func (e *engine) createContainer(ctx context.Context, name string, config *container.Config, host *container.HostConfig,
+	joined *network.NetworkingConfig,
+) (container.CreateResponse, error) {
 	made, err := e.ContainerCreate(ctx, config, host, joined, nil, name)
 	switch {
 	case err == nil:
-		return made.ID, append(warnings, made.Warnings...), nil
+		return made, nil
 	case errdefs.IsConflict(err), mentions(err.Error(), "already in use"):
-		return "", nil, fmt.Errorf("%w: %w", backend.ErrRaced, err)
+		return made, fmt.Errorf("%w: %w", backend.ErrRaced, err)
 	}
-	return "", nil, e.failed("making the container "+name, err)
+	return made, e.failed("making the container "+name, err)
 }
 
 func (p plan) configure() (*container.Config, *container.HostConfig) {
@@ -85,7 +99,7 @@ func (p plan) configure() (*container.Config, *container.HostConfig) {
 	config := &container.Config{
 		Image:        p.image,
 		Hostname:     "computer",
-		Env:          []string{"TZ=" + hostZone()},
+		Env:          []string{"TZ=" + hostZone(), api.RestrictedVariable + "=" + strconv.FormatBool(p.restricted)},
 		Labels:       labels(p.name),
 		ExposedPorts: exposed,
 	}

@@ -12,7 +12,8 @@ import (
 )
 
 // differences lists the limits that the engine cannot apply, and the settings that the container was made without.
-func (b *box) differences(wanted settings.Container, info system.Info) []string {
+// Front is the container that has the ports, or nil.
+func (b *box) differences(wanted settings.Container, info system.Info, front *box) []string {
 	limits, warnings := plan{Container: wanted}.limits(info)
 	differs := func(setting string, has, want any) {
 		warnings = append(warnings, fmt.Sprintf("the container was made with %v, but %s%s asks for %v; to apply that, %s",
@@ -23,8 +24,8 @@ func (b *box) differences(wanted settings.Container, info system.Info) []string 
 			"enable the %s cgroup controller for the engine, and then %s", what, controller, b.remakeAdvice()))
 	}
 	has := b.HostConfig
-	if b.portBase() != wanted.PortBase {
-		differs("PORT_BASE", fmt.Sprintf("ports from %d", b.portBase()), wanted.PortBase)
+	if front != nil && front.portBase() != wanted.PortBase {
+		differs("PORT_BASE", fmt.Sprintf("ports from %d", front.portBase()), wanted.PortBase)
 	}
 	// The default follows the engine's memory, which varies a little between boots.
 	if !info.MemoryLimit {

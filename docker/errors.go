@@ -46,9 +46,9 @@ func advice(message string) string {
 		return "Check the names in " + settings.Prefix + "PACKAGES, and that containers can reach Debian's archive."
 	case mentions(message, "access denied", "unauthorized", "manifest unknown", "invalid reference"):
 		return "Check the image's name. If it needs a login, fetch it with `docker pull` first."
-	case mentions(message, "no such host", "failure resolving", "dial tcp", "certificate", "toomanyrequests"):
-		return "Check the engine's network. For a mirror or a private certificate authority, set " +
-			settings.Prefix + "BASE_IMAGE and " + settings.Prefix + "GO_IMAGE."
+	case mentions(message, "no such host", "failure resolving", "dial tcp", "certificate", "toomanyrequests", "proxy authentication"):
+		return fmt.Sprintf("Check the engine's network. Behind a proxy, set %[1]sPROXY, and %[1]sCA_FILE if it has its own authority; "+
+			"the engine needs its own proxy settings to pull. For a mirror, set %[1]sBASE_IMAGE and %[1]sGO_IMAGE.", settings.Prefix)
 	}
 	return "Try again. If it repeats, restart the Docker engine."
 }

@@ -19,6 +19,13 @@ func (b *box) faults(name string) []string {
 		return []string{"the engine does not report how it is set up"}
 	}
 	h := b.HostConfig
+	var volumes []string
+	if !b.isGateway() {
+		volumes = append(volumes, homeVolume(name))
+	}
+	if b.isGateway() || b.restricted() {
+		volumes = append(volumes, gatewayVolume(name))
+	}
 	var found []string
 	for _, check := range []struct {
 		failed bool
@@ -27,7 +34,7 @@ func (b *box) faults(name string) []string {
 		{b.Config.Labels[nameLabel] != name, "computer-mcp did not make it"},
 		{h.Privileged, "it is privileged"},
 		{len(h.VolumesFrom) > 0 || slices.ContainsFunc(b.Mounts, func(m container.MountPoint) bool {
-			return m.Type != mount.TypeTmpfs && (m.Type != mount.TypeVolume || m.Name != homeVolume(name))
+			return m.Type != mount.TypeTmpfs && (m.Type != mount.TypeVolume || !slices.Contains(volumes, m.Name))
 		}), "it has host mounts or other volumes"},
 		{len(h.Devices)+len(h.DeviceRequests)+len(h.DeviceCgroupRules) > 0, "it has host devices"},
 		{!loopbackOnly(h), "it has ports that are open beyond loopback"},
@@ -36,7 +43,7 @@ func (b *box) faults(name string) []string {
 		{!fewCapabilities(h), "it has extra capabilities"},
 		{slices.ContainsFunc(h.SecurityOpt, func(option string) bool { return strings.HasSuffix(option, "unconfined") }),
 			"it is unconfined by seccomp or AppArmor"},
-		{!b.keepsHome(name), "its home folder is not in the volume " + homeVolume(name)},
+		{b.holdsHome(name), "its home folder is not in the volume " + homeVolume(name)},
 	} {
 		if check.failed {
 			found = append(found, check.fault)
@@ -52,11 +59,14 @@ func (b *box) checkSafe(name string) error {
 		return nil
 	}
 	fix := b.remakeAdvice()
-	if !b.keepsHome(name) {
+	if b.holdsHome(name) {
 		fix = fmt.Sprintf("save its files with `docker cp %[1]s:%[2]s .`; after `docker rm %[1]s`, the next start makes a new container", b.name(), api.Home)
 	}
 	return fmt.Errorf("the container %s is not safe to start: %s; %s", b.name(), strings.Join(faults, ", and "), fix)
 }
+
+// holdsHome reports whether a home folder would go with the container.
+func (b *box) holdsHome(name string) bool { return !b.keepsHome(name) && !b.isGateway() }
 
 func (b *box) keepsHome(name string) bool {
 	return slices.ContainsFunc(b.Mounts, func(m container.MountPoint) bool {

@@ -42,12 +42,17 @@ func (f finder) find(ctx context.Context) (*engine, error) {
 		"Colima, OrbStack, Rancher Desktop or Podman, or set DOCKER_HOST (tried %s)", strings.Join(hosts, ", ")))
 }
 
+// configFolder is the Docker CLI's, or "".
+func (f finder) configFolder(home string) string {
+	if config := f.getenv("DOCKER_CONFIG"); config != "" || home == "" {
+		return config
+	}
+	return filepath.Join(home, ".docker")
+}
+
 // chosen returns the endpoint that the user chose, in the Docker CLI's order, or nil.
 func (f finder) chosen(home string) (*endpoint, error) {
-	config := f.getenv("DOCKER_CONFIG")
-	if config == "" && home != "" {
-		config = filepath.Join(home, ".docker")
-	}
+	config := f.configFolder(home)
 	if host := strings.TrimSpace(f.getenv("DOCKER_HOST")); host != "" {
 		return f.fromVariables(host, config)
 	}

@@ -102,7 +102,7 @@ func (f *fixture) archive() ([]byte, error) {
 	w := tar.NewWriter(&archive)
 	err := w.WriteHeader(&tar.Header{Name: "image/Dockerfile", Mode: 0o644, Size: int64(len(f.dockerfile))})
 	_, writeErr := io.WriteString(w, f.dockerfile)
-	err = cmp.Or(err, writeErr, w.Close())
+	err = cmp.Or(err, writeErr, w.WriteHeader(&tar.Header{Name: "image/authorities.crt", Mode: 0o644}), w.Close())
 	return archive.Bytes(), err
 }
 

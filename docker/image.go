@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -73,7 +74,7 @@ func (e *engine) image(ctx context.Context, name string) (backend.Image, error) 
 		return image, fmt.Errorf("the image %s is not a computer-mcp image, as it has no %s label; correct or unset %sIMAGE",
 			name, versionLabel, settings.Prefix)
 	}
-	image.ID, image.Age.Version = found.ID, found.Config.Labels[versionLabel]
+	image.ID, image.Age.Version = found.ID, strings.TrimSuffix(found.Config.Labels[versionLabel], restrictedMark)
 	image.Age.Created, _ = time.Parse(time.RFC3339Nano, found.Created)
 	return image, nil
 }
@@ -138,16 +139,33 @@ func (d *driver) builtImage(ctx context.Context, e *engine, refresh bool, progre
 			return "", err
 		}
 	}
+	return tag, d.build(ctx, e, archive, buildOptions(tag, inputs, stamp), progress)
+}
+
+func (d *driver) build(ctx context.Context, e *engine, archive []byte, options build.ImageBuildOptions, progress func(string)) error {
+	authorities, err := d.settings.Authorities()
+	if err == nil {
+		archive, err = withAuthorities(archive, authorities)
+	}
+	proxies, proxyErr := d.proxyArguments(e)
+	if err = errors.Join(err, proxyErr); err != nil {
+		return err
+	}
+	for name, value := range proxies {
+		if value != "" {
+			options.BuildArgs[name] = &value
+		}
+	}
 	const action = "building the image"
 	progress(action)
-	response, err := e.ImageBuild(ctx, bytes.NewReader(archive), buildOptions(tag, inputs, stamp))
+	response, err := e.ImageBuild(ctx, bytes.NewReader(archive), options)
 	if err == nil {
 		err = follow(response.Body, action, progress)
 	}
 	if err != nil {
-		return "", e.failed(action, err)
+		return e.failed(action, err)
 	}
-	return tag, nil
+	return nil
 }
 
 // lastRefresh returns the newest refresh stamp, or "". A build without it would go back to the older

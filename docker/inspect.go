@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strings"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
@@ -15,12 +16,16 @@ func (d *driver) Inspect(ctx context.Context) (backend.Instance, error) {
 	if err != nil {
 		return backend.Instance{}, err
 	}
-	b, err := e.inspect(ctx, name)
-	return e.describe(ctx, b, err)
+	var l lineup
+	if l.current, err = e.inspect(ctx, name); l.current.restricted() {
+		l.gateway = e.gatewayOf(ctx, name)
+	}
+	return e.describe(ctx, l, err)
 }
 
 // describe puts a result of inspect in the backend's terms.
-func (e *engine) describe(ctx context.Context, b *box, err error) (backend.Instance, error) {
+func (e *engine) describe(ctx context.Context, l lineup, err error) (backend.Instance, error) {
+	b := l.current
 	switch {
 	case errors.Is(err, errForeign):
 		return backend.Instance{Foreign: "container"}, nil
@@ -32,6 +37,9 @@ func (e *engine) describe(ctx context.Context, b *box, err error) (backend.Insta
 	name := b.name()
 	found := backend.Instance{
 		ID: b.ID, State: b.state(), Image: e.imageOf(ctx, b), Viewer: b.viewer(), Unusable: b.checkRunning(), Unsafe: b.checkSafe(name),
+	}
+	if b.restricted() {
+		describeNetwork(&found, name, l.gateway)
 	}
 	if b.State.Dead {
 		found.Broken = fmt.Errorf("the engine has marked the container %s as dead; %s", name, b.remakeAdvice())
@@ -50,7 +58,9 @@ func (e *engine) imageOf(ctx context.Context, b *box) backend.Image {
 }
 
 // version is that of the container's image, whose labels it inherits.
-func (b *box) version() string { return b.Config.Labels[versionLabel] }
+func (b *box) version() string {
+	return strings.TrimSuffix(b.Config.Labels[versionLabel], restrictedMark)
+}
 
 func (b *box) state() backend.State {
 	switch {

@@ -56,7 +56,7 @@ func TestRemoveTakesWhatAnUpgradeLeftButFilesOnlyWithHome(t *testing.T) {
 func TestLimitsThatTheEngineCannotApplyAreWarnings(t *testing.T) {
 	_, bindings := publish(20900)
 	b := &box{container.InspectResponse{ContainerJSONBase: &container.ContainerJSONBase{HostConfig: &container.HostConfig{PortBindings: bindings}}}}
-	got := b.differences(settings.Container{PortBase: 20900, CPUs: 2}, system.Info{MemTotal: 8 << 30, NCPU: 4})
+	got := b.differences(settings.Container{PortBase: 20900, CPUs: 2}, system.Info{MemTotal: 8 << 30, NCPU: 4}, b)
 	if text := strings.Join(got, "\n"); len(got) != 3 || strings.Count(text, "cannot limit") != 3 {
 		t.Errorf("got:\n%s", text)
 	}

@@ -89,6 +89,9 @@ func (e *engine) sweepNetworks(ctx context.Context, name string) {
 		return
 	}
 	b, err := e.inspect(ctx, name)
+	if b.restricted() {
+		b = e.gatewayOf(ctx, name)
+	}
 	if err != nil || b.checkRunning() != nil || b.networkID() == "" {
 		return
 	}

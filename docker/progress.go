@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"computer-mcp/internal/egress"
 )
 
 const tailLines = 20
@@ -49,7 +51,7 @@ func follow(stream io.ReadCloser, action string, progress func(string)) error {
 		case err != nil:
 			return err
 		case m.Error != "":
-			return f.failure(m.Error)
+			return f.failure(egress.HidePasswords(m.Error))
 		case m.Status != "":
 			f.transfer(m)
 		default:
@@ -59,7 +61,7 @@ func follow(stream io.ReadCloser, action string, progress func(string)) error {
 }
 
 func (f *follower) output(text string) {
-	text = colourCode.ReplaceAllString(text, "")
+	text = egress.HidePasswords(colourCode.ReplaceAllString(text, ""))
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = shorten(strings.Join(strings.Fields(line), " "), 300)
 		if line == "" || builderLine.MatchString(line) {

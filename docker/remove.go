@@ -2,14 +2,12 @@ package docker
 
 import (
 	"context"
-	"fmt"
+	"slices"
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/network"
-
-	"computer-mcp/internal/host/backend"
 )
 
 // Remove removes the containers, the network, the image if that is outdated and, with home, the home volume.
@@ -22,8 +20,12 @@ func (d *driver) Remove(ctx context.Context, home bool, done func(what string)) 
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(all, (*box).isGateway); i >= 0 { // it goes last, since the computer may turn out to stay
+		all = append(slices.Concat(all[:i], all[i+1:]), all[i])
+	}
+	var removed []*box
 	for _, b := range all {
-		if !home && !b.keepsHome(name) { // an upgrade kept it for its files
+		if !home && b.holdsHome(name) { // an upgrade kept it for its files
 			continue
 		}
 		// Without force, a computer that an agent has just started again stays. An unfinished upgrade has no sessions.
@@ -31,12 +33,21 @@ func (d *driver) Remove(ctx context.Context, home bool, done func(what string)) 
 			return e.failed("removing the container "+b.name(), err)
 		}
 		done("the container " + b.name())
+		removed = append(removed, b)
+	}
+	for _, b := range removed {
 		if d.removeOutdatedImage(ctx, e, b) {
 			done("its outdated image")
 		}
 	}
 	if home {
-		if err := e.removeHome(ctx, name, done); err != nil {
+		if err := e.removeVolume(ctx, name, homeVolume(name), func() { done("the home volume " + homeVolume(name)) }); err != nil {
+			return err
+		}
+	}
+	if ours, _ := e.hasVolume(ctx, name, gatewayVolume(name)); ours { // an open computer has no claim to that name
+		what := "the volume " + gatewayVolume(name) + ", and with it the network restriction"
+		if err := e.removeVolume(ctx, name, gatewayVolume(name), func() { done(what) }); err != nil {
 			return err
 		}
 	}
@@ -50,26 +61,6 @@ func (d *driver) removeOutdatedImage(ctx context.Context, e *engine, b *box) boo
 		return false
 	}
 	return e.dropOwnImage(ctx, d.recipe, b.Image)
-}
-
-func (e *engine) removeHome(ctx context.Context, name string, done func(string)) error {
-	found, err := e.VolumeInspect(ctx, homeVolume(name))
-	switch {
-	case errdefs.IsNotFound(err):
-		return nil
-	case err != nil:
-		return e.failed("looking for the volume "+homeVolume(name), err)
-	case found.Labels[nameLabel] != name:
-		return backend.NotOurs("volume", found.Name)
-	}
-	switch err := e.VolumeRemove(ctx, found.Name, false); {
-	case errdefs.IsConflict(err):
-		return fmt.Errorf("the volume %[1]s is kept, as another container uses it; `docker ps -a --filter volume=%[1]s` shows which", found.Name)
-	case err != nil:
-		return e.failed("removing the volume "+found.Name, err)
-	}
-	done("the home volume " + found.Name)
-	return nil
 }
 
 // removeNetworks leaves a network that the user has joined other containers to.

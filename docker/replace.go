@@ -30,12 +30,13 @@ const (
 	reasonUpgrade = "upgrade"
 	reasonNoHome  = "upgrade-without-home" // the old container had no home volume
 	reasonPorts   = "ports"
+	reasonNetwork = "network" // a restriction came or went
 
 	answerLimit = 20 * time.Second
 )
 
 // lineup is a computer's containers. Each may be nil.
-type lineup struct{ trial, passed, current *box }
+type lineup struct{ trial, passed, current, gateway *box }
 
 // lineup looks in the order in which a container is renamed, so it may see one twice but misses none.
 func (e *engine) lineup(ctx context.Context, name string) (l lineup, err error) {
@@ -46,7 +47,13 @@ func (e *engine) lineup(ctx context.Context, name string) (l lineup, err error) 
 		return l, err
 	}
 	l.current, err = e.inspect(ctx, name)
+	l.gateway = e.gatewayOf(ctx, name)
 	return l, err
+}
+
+// lacksGateway reports whether a restricted computer runs while its gateway does not.
+func (l lineup) lacksGateway() bool {
+	return l.current.restricted() && l.current.checkRunning() == nil && l.gateway.checkRunning() != nil
 }
 
 func (s *startup) Upgrade(ctx context.Context, image backend.Image) error {
@@ -56,7 +63,9 @@ func (s *startup) Upgrade(ctx context.Context, image backend.Image) error {
 	}
 	old := s.now.current
 	p.replaces, p.reason = old.ID, reasonUpgrade
-	p.PortBase = cmp.Or(old.portBase(), p.PortBase)
+	if err := s.arrange(ctx, &p); err != nil {
+		return err
+	}
 	if !old.keepsHome(s.name) {
 		p.reason = reasonNoHome
 	}
@@ -64,27 +73,36 @@ func (s *startup) Upgrade(ctx context.Context, image backend.Image) error {
 }
 
 func (s *startup) Proceed(ctx context.Context) error {
+	if s.now.lacksGateway() {
+		return s.attend(ctx)
+	}
+	if next := cmp.Or(s.now.passed, s.now.trial); s.opens(next) {
+		return s.discard(ctx, next)
+	}
 	if s.now.passed != nil {
 		return s.promote(ctx, s.now.passed, s.now.current)
 	}
 	return s.try(ctx, s.now.trial, s.now.current)
 }
 
-// remake begins to replace a container whose ports are taken, since bindings are fixed at creation.
-func (s *startup) remake(ctx context.Context, old *box) error {
+// planLike describes a replacement with a container's own image and limits.
+func (s *startup) planLike(old *box) (plan, error) {
 	wanted, err := s.driver.settings.Container()
-	if err != nil {
-		return err
-	}
 	h := old.HostConfig
-	p := plan{name: s.name, image: old.Image, origin: old.origin(), Container: wanted, replaces: old.ID, kept: &container.Resources{
-		Memory: h.Memory, MemorySwap: h.MemorySwap, NanoCPUs: h.NanoCPUs, PidsLimit: h.PidsLimit,
-	}}
+	p := plan{
+		name: s.name, image: old.Image, version: old.version(), origin: old.origin(), Container: wanted, replaces: old.ID,
+		kept: &container.Resources{Memory: h.Memory, MemorySwap: h.MemorySwap, NanoCPUs: h.NanoCPUs, PidsLimit: h.PidsLimit},
+	}
 	if h.NanoCPUs == 0 { // the engine takes only one of the two forms
 		p.kept.CPUPeriod, p.kept.CPUQuota = h.CPUPeriod, h.CPUQuota
 	}
+	return p, err
+}
+
+// remake begins to replace a container, since its ports and network are fixed at creation.
+func (s *startup) remake(ctx context.Context, old *box, p plan, reason string) error {
 	if !old.neverRan() {
-		p.reason = reasonPorts
+		p.reason = reason
 	}
 	return s.make(ctx, p)
 }
@@ -119,7 +137,7 @@ func (s *startup) try(ctx context.Context, trial, old *box) error {
 		s.refused = append(s.refused, trial.portBase())
 		return s.discard(ctx, trial)
 	case sameImage:
-		return errors.Join(s.engine.failed("moving the container "+s.name+" to free ports", err), s.discard(ctx, trial))
+		return errors.Join(s.engine.failed("making the container "+s.name+" again", err), s.discard(ctx, trial))
 	}
 	failed := &backend.FailedTrial{Image: s.engine.imageOf(ctx, trial), Cause: fmt.Errorf("the new container did not start: %w", err)}
 	// If another server has removed or passed the trial meanwhile, its verdict is the one that counts.
@@ -207,6 +225,8 @@ func (b *box) loss() string {
 		return "The computer was upgraded to a newer image (version " + b.version() + "). " + gone
 	case reasonPorts:
 		return "A port of the stopped computer was taken, so its container was made again. " + gone
+	case reasonNetwork:
+		return "The setting NETWORK put a restriction on the computer or lifted it, so its container was made again. " + gone
 	case reasonNoHome:
 		return "The computer was upgraded. Its old container had no home volume, so its files and software are gone from the computer. " +
 			"The user can copy them with `docker cp` from the container " + b.keptName() + "."

@@ -35,6 +35,10 @@ type startup struct {
 	launched string   // the trial that this start has launched
 	made     string   // the container that this start made last
 	notes    []string // about that one
+
+	missed        int // looks that found a restricted computer with no gateway
+	gatewayStarts int
+	gatewayNotes  []string
 }
 
 func (d *driver) Ensure(ctx context.Context, progress func(string)) (backend.Changes, error) {
@@ -47,7 +51,7 @@ func (d *driver) Ensure(ctx context.Context, progress func(string)) (backend.Cha
 
 func (s *startup) Look(ctx context.Context) (backend.Instance, error) {
 	l, err := s.engine.lineup(ctx, s.name)
-	found, err := s.engine.describe(ctx, l.current, err)
+	found, err := s.engine.describe(ctx, l, err)
 	s.now = l
 	if s.first == nil {
 		s.first = &l
@@ -55,6 +59,8 @@ func (s *startup) Look(ctx context.Context) (backend.Instance, error) {
 	switch {
 	case l.current.changing(), l.passed.changing():
 		found.State = backend.StateChanging
+	case l.lacksGateway():
+		found.State = backend.StateReplacing
 	case l.current != nil && l.current.State.Running:
 	case l.trial != nil, l.passed != nil:
 		found.State = backend.StateReplacing
@@ -64,6 +70,9 @@ func (s *startup) Look(ctx context.Context) (backend.Instance, error) {
 
 func (s *startup) Create(ctx context.Context, image backend.Image) error {
 	p, err := s.plan(image)
+	if err == nil {
+		err = s.arrange(ctx, &p)
+	}
 	if err != nil {
 		return err
 	}
@@ -72,7 +81,7 @@ func (s *startup) Create(ctx context.Context, image backend.Image) error {
 
 // plan describes a container with this server's settings.
 func (s *startup) plan(image backend.Image) (p plan, err error) {
-	p = plan{name: s.name, image: image.Name}
+	p = plan{name: s.name, image: image.Name, version: image.Age.Version}
 	if p.Container, err = s.driver.settings.Container(); err == nil {
 		p.origin, err = s.driver.origin()
 	}
@@ -88,7 +97,7 @@ func (s *startup) make(ctx context.Context, p plan) error {
 	defer unlock()
 	wanted := p.PortBase
 	// Only the engine can refuse the ports of an upgrade: what holds them now may be another server's trial.
-	if p.reason == "" || p.reason == reasonPorts || slices.Contains(s.refused, wanted) {
+	if !p.restricted && (p.reason == "" || p.reason == reasonPorts || slices.Contains(s.refused, wanted)) {
 		if p.PortBase, err = s.engine.freePorts(ctx, wanted, s.refused); err != nil {
 			return err
 		}
@@ -99,26 +108,45 @@ func (s *startup) make(ctx context.Context, p plan) error {
 		return err
 	}
 	if p.PortBase != wanted {
-		notes = append(notes, fmt.Sprintf("A port from %d to %d was taken, so the computer uses %d to %d.",
-			wanted, wanted+api.MaxScreens, p.PortBase, p.PortBase+api.MaxScreens))
+		notes = append(notes, movedNote(wanted, p.PortBase))
 	}
 	s.made, s.notes = id, notes
 	return nil
 }
 
+func movedNote(wanted, got int) string {
+	return fmt.Sprintf("A port from %d to %d was taken, so the computer uses %d to %d.", wanted, wanted+api.MaxScreens, got, got+api.MaxScreens)
+}
+
 func (s *startup) Resume(ctx context.Context) (running bool, err error) {
 	b := s.now.current
-	if err = s.checkViewerPort(ctx, b); err == nil {
+	p, badSetting := s.planLike(b) // which matters only if a container is made
+	firstChoice := p.PortBase
+	if err := s.arrange(ctx, &p); err != nil {
+		return false, err
+	}
+	if p.restricted != b.restricted() {
+		if badSetting != nil {
+			return false, badSetting
+		}
+		return false, s.remake(ctx, b, p, reasonNetwork)
+	}
+	if !p.restricted {
+		err = s.checkViewerPort(ctx, b)
+	}
+	if err == nil {
 		err = s.launch(ctx, b)
 	}
 	switch {
 	case err == nil:
-		return true, nil
+		return !p.restricted, nil
 	case errors.Is(err, backend.ErrRaced):
 		return false, err
+	case portTaken(err) && badSetting != nil:
+		return false, badSetting
 	case portTaken(err) && len(s.refused) < maxMoves:
-		s.refused = append(s.refused, b.portBase())
-		return false, s.remake(ctx, b)
+		s.refused, p.PortBase = append(s.refused, b.portBase()), firstChoice
+		return false, s.remake(ctx, b, p, reasonPorts)
 	}
 	return false, fmt.Errorf("%w Failing that, %s", s.engine.failed("starting the container "+s.name, err), b.remakeAdvice())
 }
@@ -168,8 +196,8 @@ func (s *startup) overtaken(ctx context.Context, b *box, failure error) bool {
 // rivalled reports whether another of the computer's containers runs, and so may be what holds the ports.
 func (s *startup) rivalled(ctx context.Context, b *box) bool {
 	l, _ := s.engine.lineup(ctx, s.name)
-	for _, other := range []*box{l.trial, l.passed, l.current} {
-		if other != nil && other.ID != b.ID && (other.State.Running || other.changing()) {
+	for _, other := range []*box{l.trial, l.passed, l.current, l.gateway} {
+		if other != nil && other.ID != b.ID && !other.restricted() && (other.State.Running || other.changing()) {
 			return true
 		}
 	}
@@ -185,6 +213,9 @@ func (s *startup) Finish(ctx context.Context) (notes []string, upgraded bool) {
 		s.engine.sweepNetworks(ctx, s.name)
 	}
 	b := s.now.current
+	if !b.restricted() {
+		s.sweepGateway(ctx)
+	}
 	replaced := s.first.current == nil || s.first.current.ID != b.ID
 	if loss := b.loss(); replaced && loss != "" {
 		notes = append(notes, loss)
@@ -192,5 +223,5 @@ func (s *startup) Finish(ctx context.Context) (notes []string, upgraded bool) {
 	if s.made == b.ID {
 		notes = append(notes, s.notes...)
 	}
-	return notes, replaced && b.Config.Labels[reasonLabel] != reasonPorts
+	return append(notes, s.gatewayNotes...), replaced && !slices.Contains([]string{reasonPorts, reasonNetwork}, b.Config.Labels[reasonLabel])
 }

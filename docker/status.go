@@ -54,7 +54,11 @@ func (d *driver) Diagnose(ctx context.Context, s *backend.Status) error {
 		return e.failed("reading the engine's size", err)
 	}
 	if wanted, bad := d.settings.Container(); bad == nil && b.HostConfig != nil {
-		s.Warnings = append(s.Warnings, b.differences(wanted, info)...)
+		front := b
+		if b.restricted() {
+			front = e.gatewayOf(ctx, name)
+		}
+		s.Warnings = append(s.Warnings, b.differences(wanted, info, front)...)
 	}
 	return nil
 }

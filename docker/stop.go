@@ -13,7 +13,7 @@ import (
 const stopSeconds = 20
 
 func (d *driver) Stop(ctx context.Context, found backend.Instance) error {
-	e, err := d.engine(ctx)
+	e, name, err := d.named(ctx)
 	if err != nil {
 		return err
 	}
@@ -21,6 +21,9 @@ func (d *driver) Stop(ctx context.Context, found backend.Instance) error {
 		_ = e.ContainerUnpause(ctx, found.ID) // if this matters, the stop fails
 	}
 	err = e.ContainerStop(ctx, found.ID, container.StopOptions{Timeout: new(stopSeconds)})
+	if g := e.gatewayOf(ctx, name); err == nil && g != nil { // it is on its way, but the caller may go on to remove it
+		err = e.ContainerStop(ctx, g.ID, container.StopOptions{Timeout: new(stopSeconds)})
+	}
 	if err != nil && !errdefs.IsNotFound(err) {
 		return e.failed("stopping the computer", err)
 	}

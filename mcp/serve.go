@@ -14,6 +14,7 @@ import (
 
 	"computer-mcp/heartbeat"
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/ports"
 	"computer-mcp/internal/host/stdio"
 	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
@@ -60,6 +61,7 @@ type server struct {
 	starter  starter
 	viewer   viewer
 	client   client
+	ports    *ports.Ports
 
 	owner string
 	owns  atomic.Bool // whether a session was ever asked for
@@ -72,6 +74,7 @@ type server struct {
 func newServer(computer Computer, config settings.Settings) *server {
 	s := &server{computer: computer, settings: config, daemon: api.NewClient(computer.Dial), owner: heartbeat.NewOwner()}
 	s.life, s.stop = context.WithCancel(context.Background())
+	s.ports = ports.New(s.life, func(ctx context.Context) (net.Conn, error) { return s.daemon.Tunnel(ctx, s.owner) })
 	s.viewer.open = viewerlink.Open
 	s.daemon.OnScreenOpened = func(opened api.ScreenOpened) { go s.showScreen(opened) }
 	return s
@@ -108,6 +111,9 @@ func (s *server) own() {
 	}
 	go heartbeat.Send(s.life, func(ctx context.Context) error {
 		_, err := api.Call(ctx, s.daemon, api.OpHeartbeat, "", api.Owner{ID: s.owner})
+		if err == nil {
+			_ = s.ports.Mend(ctx) // the agent is told if a port is down
+		}
 		return err
 	})
 }

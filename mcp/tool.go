@@ -16,7 +16,7 @@ import (
 var tools = []binder{
 	startComputer, endSession,
 	computerObserve, computerRead, computerAct, openPath, launchApp, askUser,
-	shell, shellJob, setCwd,
+	shell, shellJob, setCwd, sharePort,
 	listFiles, readFile, writeFile, editFile, fileTransfer,
 	startDevTools, stopDevTools,
 }

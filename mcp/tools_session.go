@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/egress"
 	"computer-mcp/internal/host/viewerlink"
 )
 
@@ -72,8 +74,15 @@ func (s *server) sessionRequest(ctx context.Context, in startInput) (api.StartSe
 	config, configErr := s.settings.Session()
 	_, openErr := s.settings.Open()
 	stopAfter, stopErr := s.settings.StopAfter()
+	network, networkErr := s.settings.Network()
 	config.MaxShortSide, config.Private = s.client.maxShortSide(ctx), in.Private
-	return api.StartSession{Owner: s.owner, Title: title, Options: config, StopAfter: stopAfter}, errors.Join(configErr, openErr, stopErr)
+	request := api.StartSession{Owner: s.owner, Title: title, Options: config, StopAfter: stopAfter, Network: network}
+	return request, errors.Join(configErr, openErr, stopErr, networkErr)
+}
+
+// restrictable is a Computer that can have a network restriction.
+type restrictable interface {
+	Restricted(context.Context) (bool, error)
 }
 
 func (s *server) startSession(ctx context.Context, request api.StartSession) (api.Reply, error) {
@@ -88,6 +97,22 @@ func (s *server) startSession(ctx context.Context, request api.StartSession) (ap
 			return api.Reply{}, err
 		}
 	}
+	// A restricted computer has no use for the proxy's password, and is not trusted with it.
+	if c, ok := s.computer.(restrictable); ok && request.Network.Proxy.URL != "" {
+		if restricted, err := c.Restricted(ctx); err != nil {
+			return api.Reply{}, err
+		} else if restricted {
+			request.Network.Proxy = egress.Upstream{}
+		}
+	}
+	if !request.Network.IsZero() {
+		if err = s.daemon.Require(ctx, api.FeatureNetwork); err == nil {
+			err = s.ports.Offer(ctx, request.Network.HostPorts)
+		}
+		if err != nil {
+			return api.Reply{}, err
+		}
+	}
 	s.own()
 	started, err := api.Call(ctx, s.daemon, api.OpStartSession, "", request)
 	if err != nil {
@@ -98,7 +123,7 @@ func (s *server) startSession(ctx context.Context, request api.StartSession) (ap
 		"viewer: " + viewerlink.Page(address, started.ViewerKey, 0),
 		"Pass the viewer link to the user so that they can watch. It is for them alone: do not open it yourself.",
 	}
-	return api.TextReply(strings.Join(append(lines, s.starter.takeNotes()...), "\n")), nil
+	return api.TextReply(strings.Join(slices.Concat(lines, s.starter.takeNotes(), started.Notes), "\n")), nil
 }
 
 var endSession = tool[inSession]{

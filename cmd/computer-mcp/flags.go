@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"computer-mcp/internal/egress"
 	"computer-mcp/internal/settings"
 )
 
@@ -34,11 +35,14 @@ func settingFlags(getenv func(string) string) (any, lookup) {
 	}
 }
 
-// flags returns the arguments that repeat what the user gave.
+// flags returns the arguments that repeat what the user gave, but for a password.
 func (given lookup) flags() []string {
 	var args []string
 	for _, s := range settings.Table {
 		if value := given(s.Name); value != "" {
+			if s.Name == "PROXY" {
+				value = egress.HidePasswords(value)
+			}
 			args = append(args, "--"+s.Flag()+"="+value)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 
+	"computer-mcp/internal/egress"
 	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
 )
@@ -31,6 +32,10 @@ func (c setupCommand) Run(ctx context.Context, given lookup) error {
 	// Clients pass few variables on, so the settings go into the command.
 	fmt.Printf("The image %s is ready. Add the server to your MCP client:\n\n%s",
 		image, clientConfigurations(program, given.flags(), runtime.GOOS))
+	if proxy := given("PROXY"); egress.HidePasswords(proxy) != proxy {
+		fmt.Printf("\nPut your proxy's password in place of PASSWORD. Other users of this machine can see a program's flags, "+
+			"so where that matters give the client the variable %sPROXY instead.\n", settings.Prefix)
+	}
 	return nil
 }
 

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
@@ -31,6 +33,7 @@ type report struct {
 	DaemonUsage   api.Usage         `json:"daemonUsage,omitzero"`
 	Sandbox       *bool             `json:"sandbox,omitempty"`
 	Sessions      []api.SessionInfo `json:"sessions"`
+	Refused       []api.Refused     `json:"refused,omitempty"`
 	Link          string            `json:"link,omitempty"`
 }
 
@@ -64,7 +67,7 @@ func (r *report) addDaemon(ctx context.Context, computer *backend.Computer) erro
 		return fmt.Errorf("the computer runs but does not answer (%w); see `computer-mcp logs`, and restart it with `computer-mcp stop --force`", err)
 	}
 	r.DaemonVersion, r.Sandbox, r.Sessions = status.Version, &status.Sandbox, append(r.Sessions, status.Sessions...)
-	r.DaemonUsage = status.Usage
+	r.DaemonUsage, r.Refused = status.Usage, status.Refused
 	if !status.Sandbox {
 		r.Warnings = append(r.Warnings, "the browser runs without its sandbox, as the engine's machine forbids user namespaces; "+
 			"allow them there (the sysctls user.max_user_namespaces, kernel.unprivileged_userns_clone and "+
@@ -76,6 +79,8 @@ func (r *report) addDaemon(ctx context.Context, computer *backend.Computer) erro
 	address, err := computer.ViewerAddress(ctx)
 	if err == nil {
 		r.Link = viewerlink.Page(address, status.ViewerKey, 0)
+	} else if slices.Contains(r.Problems, err.Error()) {
+		return nil
 	}
 	return err
 }
@@ -98,6 +103,12 @@ func (r *report) print() {
 	if r.UpgradePending {
 		row("upgrade", "pending; it happens at the next start"+either(r.State == backend.StateStopped, "", " after `computer-mcp stop`"))
 	}
+	if r.Network != "" {
+		row("network", r.Network)
+	}
+	if len(r.Refused) > 0 {
+		row("refused", refusedLines(r.Refused)...)
+	}
 	if r.Sandbox != nil {
 		row("daemon", r.DaemonVersion)
 		row("sandbox", either(*r.Sandbox, "on", "off"))
@@ -110,6 +121,19 @@ func (r *report) print() {
 	for _, problem := range r.Problems {
 		row("problem", problem)
 	}
+}
+
+// refusedLines drops control characters, since root in the computer can choose what the daemon says.
+func refusedLines(refused []api.Refused) (lines []string) {
+	const most = 20
+	for _, r := range refused[:min(len(refused), most)] {
+		line := fmt.Sprintf("%s, %s (%d×, last %s; %s would allow it)", r.Target, r.Reason, r.Count, r.Last.Local().Format("Jan 2 15:04"), r.Fix)
+		lines = append(lines, strings.Join(strings.FieldsFunc(line, unicode.IsControl), " "))
+	}
+	if len(refused) > most {
+		lines = append(lines, fmt.Sprintf("and %d more, which --json lists", len(refused)-most))
+	}
+	return lines
 }
 
 func either(condition bool, yes, no string) string {

@@ -25,6 +25,11 @@ func (a Age) After(b Age) bool {
 	return !b.Created.IsZero() && a.Created.After(b.Created)
 }
 
+// AtLeast reports whether a is known to have that version or a later one.
+func (a Age) AtLeast(version string) bool {
+	return numbers(a.Version) != nil && !Age{Version: version}.After(Age{Version: a.Version})
+}
+
 // numbers reads a version such as 1.2.0, without its trailing zeros. It returns nil for anything else.
 func numbers(version string) []uint64 {
 	var parts []uint64

@@ -12,6 +12,7 @@ import (
 	"io"
 	"net"
 
+	"computer-mcp/internal/egress"
 	"computer-mcp/internal/settings"
 )
 
@@ -55,7 +56,7 @@ type Changes interface {
 	Look(context.Context) (Instance, error)
 	// Create makes a missing computer, and need not start it.
 	Create(context.Context, Image) error
-	// Resume starts a stopped computer. It reports false if it had to begin a replacement instead.
+	// Resume starts a stopped computer. It reports false if more must be done, or a restriction be checked by the next Look.
 	Resume(context.Context) (running bool, err error)
 	// Upgrade begins to replace a stopped computer. The old one stays until the new one has answered.
 	Upgrade(context.Context, Image) error
@@ -81,7 +82,7 @@ const (
 // The states that only a start sees.
 const (
 	StateChanging  State = "changing"  // the engine is in the middle of something
-	StateReplacing State = "replacing" // some server has begun a replacement
+	StateReplacing State = "replacing" // some server has begun a replacement, or a part of it is yet to start
 )
 
 // Instance is what has the computer's name on the engine. Each of its errors names the fix.
@@ -93,7 +94,10 @@ type Instance struct {
 	Image   Image
 	// Viewer is the viewer's address on the engine's machine, if it has one.
 	Viewer string
+	// Network is what is enforced on it from outside. A backend that can enforce nothing leaves it open.
+	Network egress.Gateway
 
+	CutOff   error // why a restricted one has no network and no viewer, even if it runs
 	Unusable error // why its daemon cannot be dialled now; wraps api.ErrNotRunning if it is missing or stopped
 	Broken   error // why it can be neither started nor upgraded
 	Unsafe   error // why it must not be started as it is

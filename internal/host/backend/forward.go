@@ -93,6 +93,8 @@ func (c *Computer) ViewerAddress(ctx context.Context) (string, error) {
 		return "", err
 	case c.Forwarding():
 		return c.forwardedViewer(ctx)
+	case found.CutOff != nil:
+		return "", found.CutOff
 	case found.Viewer == "":
 		return "", fmt.Errorf("the computer does not publish the viewer's port; %s", RemakeAdvice(c.name()))
 	}

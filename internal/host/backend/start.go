@@ -36,15 +36,19 @@ type Startup struct {
 	changes  Changes
 	progress func(string)
 
-	races    int
-	prepared bool
-	tried    *Instance // the computer that it last saw being replaced
-	notes    []string
-	setback  error // why this call has given up on an upgrade
+	races       int
+	prepared    bool
+	tried       *Instance // the computer that it last saw being replaced
+	notes       []string
+	networkNote string
+	setback     error // why this call has given up on an upgrade
 }
 
 // Begin returns a start that the caller takes step by step.
 func (c *Computer) Begin(ctx context.Context, progress func(line string)) (*Startup, error) {
+	if _, _, err := c.settings.Restriction(); err != nil {
+		return nil, err
+	}
 	progress = orSilent(progress)
 	changes, err := c.backend.Ensure(ctx, progress)
 	return &Startup{computer: c, changes: changes, progress: progress}, err
@@ -54,7 +58,9 @@ func (c *Computer) Begin(ctx context.Context, progress func(line string)) (*Star
 func (s *Startup) Step(ctx context.Context) (running bool, err error) {
 	running, err = s.change(ctx)
 	if running {
-		s.notes = s.finish(ctx)
+		if s.notes = s.finish(ctx); s.networkNote != "" {
+			s.notes = append(s.notes, s.networkNote)
+		}
 	}
 	if !errors.Is(err, ErrRaced) {
 		return running, err
@@ -76,7 +82,13 @@ func (s *Startup) change(ctx context.Context) (running bool, err error) {
 	}
 	switch found.State {
 	case StateRunning, StatePaused:
-		return found.Unusable == nil, found.Unusable
+		if found.Unusable != nil {
+			return false, found.Unusable
+		}
+		if s.networkNote, err = s.computer.compareNetwork(found); err != nil {
+			s.changes.Finish(ctx) // this start may have begun a replacement, and lost the race
+		}
+		return err == nil, err
 	case StateChanging:
 		return false, ErrRaced
 	case StateReplacing:

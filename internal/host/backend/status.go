@@ -13,6 +13,7 @@ type Status struct {
 	Image          *ImageStatus  `json:"image,omitempty"`
 	State          State         `json:"state"`
 	ContainerImage string        `json:"containerImage,omitempty"`
+	Network        string        `json:"network,omitempty"` // what the computer has, in the words of the settings
 	UpgradePending bool          `json:"upgradePending"`
 	Problems       []string      `json:"problems"` // these keep the computer from working
 	Warnings       []string      `json:"warnings"`
@@ -79,6 +80,7 @@ func (c *Computer) survey(ctx context.Context, s *Status) (err error) {
 	if found.State == StatePaused {
 		s.AddProblem(found.Unusable)
 	}
+	c.surveyNetwork(found, s)
 	if s.Image != nil && c.mayHaveNewer(found) {
 		// An image that is yet to be built will be the newest of its version.
 		toBeBuilt := image.ID == "" && c.settings.Image() == ""
