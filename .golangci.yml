@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
-  build-tags: [office]
+  build-tags: [office, released]
 
 linters:
   default: standard

@@ -3,7 +3,7 @@ BINARY := bin/computer-mcp
 FIREFOX_TEST := TestViewerInFirefoxAndANativeClient
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e firefox e2e-race office widgets widget-pages apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e firefox e2e-race office widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -60,6 +60,9 @@ office: image
 
 widget-pages:
 	scripts/widgets.sh
+
+released: image
+	$(WITH_ENGINE) go test -tags released -count=1 -timeout 10m -run TestTheFirstRelease ./e2e
 
 apidiff:
 	scripts/apidiff.sh

@@ -63,6 +63,7 @@ func TestRemoteEngine(t *testing.T) {
 			}
 			wantViewerPage(t, s.Viewer)
 			wantScreenStream(t, s.Viewer)
+			wantPortsBothWays(t, c)
 			got := statusOf(t, c)
 			equal(t, "remote, with a session and no link", got.Engine.Remote && len(got.Sessions) == 1 && got.Link == "", true)
 

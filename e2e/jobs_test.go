@@ -93,10 +93,13 @@ func TestWhatIsInstalledWorksAndLasts(t *testing.T) {
 
 	s.Shell("mkdir site && echo '<title>first</title>' >site/index.html")
 	vite := s.InBackground("vite site --port 5199", "http://localhost:5199")
-	wantTitle(t, s.MustCall("open_path", args{"path": "http://localhost:5199"}), "first")
+	// The page and its WebSocket go out by a shared port, and come into another computer by a host port.
+	link := share(t, s, 5199)
+	user := computer.NewServer(t, "HOST_PORTS="+link.Port()).NewSession(t)
+	wantTitle(t, user.MustCall("open_path", args{"path": link.String()}), "first")
 	s.Shell("echo '<title>second</title>' >site/index.html")
 	vite.Type("", "page reload")
-	awaitTitle(t, s, "second")
+	awaitTitle(t, user, "second")
 
 	harness.Docker(t, "rm", "-f", fresh.Name)
 	next := own.NewSession(t)

@@ -40,6 +40,11 @@ func TestPodman(t *testing.T) {
 	upgrader := c.NewServer(t, "IMAGE="+newer)
 	upgrader.Call(t, "start_computer", args{"title": "Upgrade"}).OK().Contains("was upgraded")
 	equal(t, "home after an upgrade", upgrader.NewSession(t).Shell("ls form.html"), "form.html")
-	wantText(t, command(t, c, "remove", "--home", "--force"), "container", "network", "volume")
+
+	command(t, c, "stop", "--force")
+	restricted := c.NewServer(t, "NETWORK=none").NewSession(t)
+	restricted.MustCall("shell", args{"command": "ls /sys/class/net | grep eth; curl -s http://site.test"}).Contains("--- stdout ---\nThe computer's", "as NETWORK is none (")
+	wantViewerPage(t, restricted.Viewer, podman.Beside()...)
+	wantText(t, command(t, c, "remove", "--home", "--force"), ".gateway", "network", "volume")
 	harness.Docker(t, "-H", podman.Host, "rmi", newer)
 }

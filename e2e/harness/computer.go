@@ -54,7 +54,7 @@ type Computer struct {
 func (p *Product) NewComputer(t T) *Computer {
 	t.Helper()
 	c := &Computer{Name: "computer-mcp-test-" + strings.ToLower(rand.Text()[:10]), PortBase: freePorts(t), product: p}
-	cleanUpWith(t, `docker rm -f "$1"; docker network rm "$1"; docker volume rm "$1-home"
+	cleanUpWith(t, `docker rm -f "$1" "$1.gateway"; docker network rm "$1"; docker volume rm "$1-home" "$1-gateway"
 		test -z "$(docker ps -aqf "name=$1"; docker network ls -qf "name=$1"; docker volume ls -qf "name=$1")"`, c.Name)
 	t.Cleanup(func() { c.checkLog(t) })
 	return c
