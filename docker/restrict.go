@@ -69,8 +69,8 @@ func (s *startup) wasRestricted(ctx context.Context) (bool, error) {
 	case s.now.gateway != nil:
 		return true, nil
 	case b == nil:
-		if has, _ := s.engine.hasVolume(ctx, s.name, gatewayVolume(s.name)); !has {
-			return false, ctx.Err()
+		if _, ours, err := s.engine.findVolume(ctx, s.name, gatewayVolume(s.name)); !ours {
+			return false, err
 		}
 	}
 	return true, s.rulesLost()

@@ -20,18 +20,25 @@ func (e *engine) ensureVolume(ctx context.Context, computer, name string) error 
 	return nil
 }
 
-// hasVolume fails for a volume that is not the computer's.
-func (e *engine) hasVolume(ctx context.Context, computer, name string) (bool, error) {
+// findVolume reports whether there is a volume of that name, and whether it is the computer's.
+func (e *engine) findVolume(ctx context.Context, computer, name string) (exists, ours bool, err error) {
 	found, err := e.VolumeInspect(ctx, name)
 	switch {
 	case errdefs.IsNotFound(err):
-		return false, nil
+		return false, false, nil
 	case err != nil:
-		return false, e.failed("looking for the volume "+name, err)
-	case found.Labels[nameLabel] != computer:
-		return false, backend.NotOurs("volume", name)
+		return false, false, e.failed("looking for the volume "+name, err)
 	}
-	return true, nil
+	return true, found.Labels[nameLabel] == computer, nil
+}
+
+// hasVolume fails for a volume that is not the computer's.
+func (e *engine) hasVolume(ctx context.Context, computer, name string) (bool, error) {
+	exists, ours, err := e.findVolume(ctx, computer, name)
+	if exists && !ours {
+		err = backend.NotOurs("volume", name)
+	}
+	return ours, err
 }
 
 // removeVolume calls done if there was one.
