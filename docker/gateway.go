@@ -40,6 +40,14 @@ func (e *engine) gatewayOf(ctx context.Context, name string) *box {
 	return g
 }
 
+// front returns the container that has a computer's network and ports: its gateway if it is restricted. Either may be nil.
+func (e *engine) front(ctx context.Context, name string, b *box) *box {
+	if b.restricted() {
+		return e.gatewayOf(ctx, name)
+	}
+	return b
+}
+
 func (b *box) isGateway() bool {
 	return b.ContainerJSONBase != nil && b.Config != nil && b.name() == b.Config.Labels[nameLabel]+gatewaySuffix
 }

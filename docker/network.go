@@ -89,9 +89,7 @@ func (e *engine) sweepNetworks(ctx context.Context, name string) {
 		return
 	}
 	b, err := e.inspect(ctx, name)
-	if b.restricted() {
-		b = e.gatewayOf(ctx, name)
-	}
+	b = e.front(ctx, name, b)
 	if err != nil || b.checkRunning() != nil || b.networkID() == "" {
 		return
 	}

@@ -54,11 +54,7 @@ func (d *driver) Diagnose(ctx context.Context, s *backend.Status) error {
 		return e.failed("reading the engine's size", err)
 	}
 	if wanted, bad := d.settings.Container(); bad == nil && b.HostConfig != nil {
-		front := b
-		if b.restricted() {
-			front = e.gatewayOf(ctx, name)
-		}
-		s.Warnings = append(s.Warnings, b.differences(wanted, info, front)...)
+		s.Warnings = append(s.Warnings, b.differences(wanted, info, e.front(ctx, name, b))...)
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
 # The computer's image. Written for the classic builder, with the layers that change least first.
 ARG BASE_IMAGE=debian:13-slim
 ARG GO_IMAGE=golang:1.26-trixie
-ARG VERSION=0.11.0
+ARG VERSION=0.11.1
 
 FROM ${GO_IMAGE} AS daemon
 WORKDIR /src

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -79,8 +78,6 @@ func (r *report) addDaemon(ctx context.Context, computer *backend.Computer) erro
 	address, err := computer.ViewerAddress(ctx)
 	if err == nil {
 		r.Link = viewerlink.Page(address, status.ViewerKey, 0)
-	} else if slices.Contains(r.Problems, err.Error()) {
-		return nil
 	}
 	return err
 }

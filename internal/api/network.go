@@ -50,13 +50,18 @@ func (n Network) IsZero() bool {
 	return !n.Restricted && n.Proxy == egress.Upstream{} && len(n.Authorities)+len(n.HostPorts) == 0
 }
 
+// Failure is a connection that was not made. Programs hide why, so it is told to the agent as well.
+type Failure struct {
+	Target string `json:"target"`
+	Reason string `json:"reason"`
+	Fix    string `json:"fix,omitempty"` // if it was refused, the setting that would allow it
+}
+
 // Refused is the connections to one place that a restriction has refused.
 type Refused struct {
-	Target string    `json:"target"`
-	Reason string    `json:"reason"`
-	Fix    string    `json:"fix"` // the setting that would allow them
-	Count  int       `json:"count"`
-	Last   time.Time `json:"last"`
+	Failure           // the latest
+	Count   int       `json:"count"`
+	Last    time.Time `json:"last"`
 }
 
 // Passage is what a connection in a server's tunnel is for. From the daemon, it goes to one of the host's ports.

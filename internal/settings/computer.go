@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/docker/go-units"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/egress"
 )
 
 // MaxPortBase is the highest first port that leaves room for every screen.
@@ -55,7 +55,7 @@ func (s Settings) Image() string { return s.text("IMAGE") }
 
 // Build returns the inputs of the local build.
 func (s Settings) Build() (Build, error) {
-	packages := strings.FieldsFunc(s.text("PACKAGES"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	packages := egress.List(s.text("PACKAGES"))
 	for _, name := range packages {
 		if !packageName.MatchString(name) {
 			return Build{}, s.invalid("PACKAGES", `Debian package names separated by spaces or commas, such as "gimp ffmpeg"`)

@@ -66,10 +66,10 @@ func JoinTo(ctx context.Context, conn net.Conn) func(net.Conn) {
 	}
 }
 
-// Forward joins each connection to a listener with one that dial gives for it, until the listener is closed.
-func Forward(l net.Listener, spawn func(func()), dial func(near net.Conn) (net.Conn, error)) {
+// Accept has each connection to a listener served in a goroutine of its own, until the listener is closed.
+func Accept(l net.Listener, spawn func(func()), serve func(net.Conn)) {
 	for {
-		near, err := l.Accept()
+		conn, err := l.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
@@ -77,14 +77,19 @@ func Forward(l net.Listener, spawn func(func()), dial func(near net.Conn) (net.C
 			time.Sleep(100 * time.Millisecond)
 			continue
 		}
-		spawn(func() {
-			if far, err := dial(near); err != nil {
-				reset(near)
-			} else {
-				Join(near, far)
-			}
-		})
+		spawn(func() { serve(conn) })
 	}
+}
+
+// Forward joins each connection to a listener with one that dial gives for it, until the listener is closed.
+func Forward(l net.Listener, spawn func(func()), dial func(near net.Conn) (net.Conn, error)) {
+	Accept(l, spawn, func(near net.Conn) {
+		if far, err := dial(near); err != nil {
+			reset(near)
+		} else {
+			Join(near, far)
+		}
+	})
 }
 
 // Go is the spawn of a program that a panic may end.

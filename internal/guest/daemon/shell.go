@@ -2,10 +2,8 @@ package daemon
 
 import (
 	"context"
-	"fmt"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/browser"
 	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/system/shell"
 )
@@ -27,13 +25,6 @@ func runShell(ctx context.Context, c *call, in api.Shell) (_ reply.Reply, err er
 
 func tendJob(ctx context.Context, c *call, in api.ShellJob) (reply.Reply, error) {
 	return plain(c.State.shell.Tend(ctx, in))
-}
-
-func sharePort(ctx context.Context, c *call, in api.SharePort) (reply.Reply, error) {
-	if browser.IsDevToolsPort(in.Port) {
-		return reply.Reply{}, fmt.Errorf("port %d is kept for a browser's DevTools, which would give away its logins; serve on another", in.Port)
-	}
-	return reply.Shared(in), c.State.network.Share(ctx, in.Port)
 }
 
 func setCwd(_ context.Context, c *call, in api.Path) (reply.Reply, error) {

@@ -48,12 +48,6 @@ func (d *daemon) deskIn(number int) *desk.Desk {
 	return nil
 }
 
-// Network describes the restriction, if there is one.
-func (d *daemon) Network() viewer.Network {
-	rules, refused := d.network.Status()
-	return viewer.Network{Rules: rules, Refused: refused}
-}
-
 // End ends a session for the user.
 func (d *daemon) End(id string) {
 	d.end(session.EndedByUser, func(t *task) bool { return t.ID == id })

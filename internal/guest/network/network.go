@@ -3,6 +3,7 @@
 package network
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -124,6 +125,11 @@ func (n *Network) matching(match func(*Member) bool) (found []*Member) {
 		}
 	}
 	return found
+}
+
+// memberAt returns the member whose programs find the proxy at that address, or nil.
+func (n *Network) memberAt(address string) *Member {
+	return cmp.Or(n.matching(func(m *Member) bool { return m.address.String() == address })...)
 }
 
 // authorities are those of all live sessions, since they share one browser policy and one system store.

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/network/proxy"
 	"computer-mcp/internal/host/ports"
 	"computer-mcp/internal/tunnel"
 	"computer-mcp/internal/wait"
@@ -143,9 +142,9 @@ func TestAFailureIsToldOnceAndOnlyToItsSession(t *testing.T) {
 	mine, _ := join(t, n, "mine")
 	other, _ := join(t, n, "other")
 	for i := range 2 * maxListed {
-		n.report("127.0.0.1", proxy.Failure{Target: fmt.Sprint(i), Fix: "fix"})
+		n.report("127.0.0.1", api.Failure{Target: fmt.Sprint(i), Fix: "fix"})
 	}
-	for _, f := range []proxy.Failure{{Target: "a", Fix: "fix"}, {Target: "down"}, {Target: "a", Fix: "fix"}} {
+	for _, f := range []api.Failure{{Target: "a", Fix: "fix"}, {Target: "down"}, {Target: "a", Fix: "fix"}} {
 		n.report(mine.address.String(), f)
 	}
 	if news := mine.News(); len(news) != 2 || news[0].Target != "a" || mine.News() != nil || other.News() != nil {

@@ -6,18 +6,17 @@ import (
 	"time"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/network/proxy"
 )
 
 // maxListed bounds each list of failures.
 const maxListed = 100
 
 // report tells the session that has the address, and keeps a refusal for the user.
-func (n *Network) report(caller string, f proxy.Failure) {
+func (n *Network) report(caller string, f api.Failure) {
 	if f.Fix != "" {
 		n.refused.add(f, time.Now())
 	}
-	for _, m := range n.matching(func(m *Member) bool { return m.address.String() == caller }) {
+	if m := n.memberAt(caller); m != nil {
 		m.news.add(f)
 	}
 }
@@ -25,10 +24,10 @@ func (n *Network) report(caller string, f proxy.Failure) {
 // news is the failures that no reply has told of, each once.
 type news struct {
 	mu       sync.Mutex
-	failures []proxy.Failure
+	failures []api.Failure
 }
 
-func (n *news) add(f proxy.Failure) {
+func (n *news) add(f api.Failure) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if len(n.failures) < maxListed && !slices.Contains(n.failures, f) {
@@ -37,13 +36,10 @@ func (n *news) add(f proxy.Failure) {
 }
 
 // News returns the session's connections that have failed since it was last called, oldest first.
-func (m *Member) News() []api.Refused {
+func (m *Member) News() []api.Failure {
 	m.news.mu.Lock()
 	defer m.news.mu.Unlock()
-	var all []api.Refused
-	for _, f := range m.news.failures {
-		all = append(all, api.Refused{Target: f.Target, Reason: f.Reason, Fix: f.Fix})
-	}
+	all := m.news.failures
 	m.news.failures = nil
 	return all
 }
@@ -54,10 +50,10 @@ type refusedList struct {
 	places []api.Refused
 }
 
-func (l *refusedList) add(f proxy.Failure, now time.Time) {
+func (l *refusedList) add(f api.Failure, now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	latest := api.Refused{Target: f.Target, Reason: f.Reason, Fix: f.Fix, Count: 1, Last: now}
+	latest := api.Refused{Failure: f, Count: 1, Last: now}
 	if i := slices.IndexFunc(l.places, func(old api.Refused) bool { return old.Target == f.Target }); i >= 0 {
 		latest.Count += l.places[i].Count
 		l.places = slices.Delete(l.places, i, i+1)

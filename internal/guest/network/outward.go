@@ -47,7 +47,7 @@ func (o *outward) dialGateway(near net.Conn) (net.Conn, error) {
 	own := &net.UnixAddr{Net: "unix", Name: gateway.SocketName(who, o.serial.Add(1))}
 	far, err := net.DialUnix("unix", own, &net.UnixAddr{Net: "unix", Name: api.GatewaySocket})
 	if err != nil {
-		o.network.report(who, proxy.Failure{Target: "The network", Reason: "its gateway has stopped; a call of start_computer starts that again, and this session goes on"})
+		o.network.report(who, api.Failure{Target: "The network", Reason: "its gateway has stopped; a call of start_computer starts that again, and this session goes on"})
 		return nil, errors.New("no gateway")
 	}
 	return far, nil
@@ -55,7 +55,7 @@ func (o *outward) dialGateway(near net.Conn) (net.Conn, error) {
 
 // through returns a new session's way through its server's proxy. Programs that outlast their session get the latest.
 func (o *outward) through(upstream egress.Upstream) *proxy.Proxy {
-	report := func(r *http.Request, f proxy.Failure) { o.network.report(callerOf(r).String(), f) }
+	report := func(r *http.Request, f api.Failure) { o.network.report(callerOf(r).String(), f) }
 	p := proxy.New(proxy.Config{Gateway: egress.Gateway{Upstream: upstream}, Report: report})
 	o.latest.Store(p)
 	return p
@@ -67,7 +67,7 @@ func callerOf(r *http.Request) net.IP {
 
 func (o *outward) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	own, who := o.latest.Load(), callerOf(r)
-	for _, m := range o.network.matching(func(m *Member) bool { return m.proxy != nil && m.address.String() == who.String() }) {
+	if m := o.network.memberAt(who.String()); m != nil && m.proxy != nil {
 		own = m.proxy
 	}
 	if own == nil || !who.IsLoopback() { // others on the engine's network must not get the use of the password

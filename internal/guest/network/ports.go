@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"computer-mcp/internal/api"
-	"computer-mcp/internal/guest/network/proxy"
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/tunnel"
 )
@@ -149,7 +148,7 @@ func (n *Network) dialHost(port int) (net.Conn, error) {
 		}
 	}
 	for _, m := range members {
-		m.news.add(proxy.Failure{Target: fmt.Sprint("localhost:", port), Reason: reason})
+		m.news.add(api.Failure{Target: fmt.Sprint("localhost:", port), Reason: reason})
 	}
 	return nil, errors.New(reason)
 }

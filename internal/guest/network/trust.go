@@ -37,11 +37,8 @@ func (t *trust) set(ctx context.Context, wanted func() [][]byte) error {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(policy), &output, &output
 	script, err := proc.Start(cmd)
 	if err == nil {
-		select {
-		case <-ctx.Done():
-			script.Kill()
+		if !script.Wait(ctx) {
 			return ctx.Err()
-		case <-script.Done():
 		}
 		if script.ExitCode() == 0 {
 			return nil

@@ -12,7 +12,7 @@ const maxConnections = 5
 
 // WithNetwork adds, to the reply or to the error that comes with it, the connections that were not made.
 // Those with a fix were refused.
-func (r Reply) WithNetwork(failed []api.Refused) Reply {
+func (r Reply) WithNetwork(failed []api.Failure) Reply {
 	var refused, broken []string
 	for _, f := range failed {
 		if f.Fix != "" {

@@ -11,9 +11,9 @@ import (
 )
 
 func TestConnectionsThatWereNotMadeFollowAReplyOrAnError(t *testing.T) {
-	failed := []api.Refused{{Target: "down:80", Reason: "connection refused"}}
+	failed := []api.Failure{{Target: "down:80", Reason: "connection refused"}}
 	for i := range 7 {
-		failed = append(failed, api.Refused{Target: fmt.Sprint("a:", i), Reason: "which is not in ALLOW", Fix: fmt.Sprint("ALLOW=a:", i)})
+		failed = append(failed, api.Failure{Target: fmt.Sprint("a:", i), Reason: "which is not in ALLOW", Fix: fmt.Sprint("ALLOW=a:", i)})
 	}
 	const end = "\na:4, which is not in ALLOW (ALLOW=a:4)\n(And 2 more.)\ndown:80 could not be reached: connection refused."
 	plain := Plain(api.TextReply("done"))

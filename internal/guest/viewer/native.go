@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"context"
-	"errors"
 	"net"
 	"time"
 
@@ -16,20 +15,6 @@ const (
 	// passwordLimit leaves a person time to type it.
 	passwordLimit = 2 * time.Minute
 )
-
-func (v *Viewer) serveNative(l net.Listener, number int) {
-	for {
-		conn, err := l.Accept()
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if err != nil {
-			time.Sleep(100 * time.Millisecond)
-			continue
-		}
-		crash.Go(func() { v.native(conn, number) })
-	}
-}
 
 func (v *Viewer) native(client net.Conn, number int) {
 	hangUp := func() { _ = client.Close() }

@@ -19,6 +19,7 @@ import (
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/viewer/ask"
 	"computer-mcp/internal/guest/viewer/timeline"
+	"computer-mcp/internal/tunnel"
 )
 
 //go:embed page
@@ -85,7 +86,7 @@ func (v *Viewer) Listen() error {
 		}
 		context.AfterFunc(v.life, func() { _ = l.Close() })
 		if number > 0 {
-			crash.Go(func() { v.serveNative(l, number) })
+			crash.Go(func() { tunnel.Accept(l, crash.Go, func(client net.Conn) { v.native(client, number) }) })
 			continue
 		}
 		server := http.Server{Handler: v.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}

@@ -40,7 +40,7 @@ func (c *Computer) surveyNetwork(found Instance, s *Status) {
 	}
 	s.Network = found.Network.Policy.String()
 	s.AddProblem(found.CutOff)
-	if _, _, bad := c.settings.Restriction(); bad != nil || found.State != StateRunning {
+	if found.State != StateRunning {
 		return
 	}
 	note, err := c.compareNetwork(found)

@@ -36,12 +36,11 @@ type Startup struct {
 	changes  Changes
 	progress func(string)
 
-	races       int
-	prepared    bool
-	tried       *Instance // the computer that it last saw being replaced
-	notes       []string
-	networkNote string
-	setback     error // why this call has given up on an upgrade
+	races    int
+	prepared bool
+	tried    *Instance // the computer that it last saw being replaced
+	notes    []string
+	setback  error // why this call has given up on an upgrade
 }
 
 // Begin returns a start that the caller takes step by step.
@@ -58,9 +57,7 @@ func (c *Computer) Begin(ctx context.Context, progress func(line string)) (*Star
 func (s *Startup) Step(ctx context.Context) (running bool, err error) {
 	running, err = s.change(ctx)
 	if running {
-		if s.notes = s.finish(ctx); s.networkNote != "" {
-			s.notes = append(s.notes, s.networkNote)
-		}
+		s.notes = append(s.finish(ctx), s.notes...)
 	}
 	if !errors.Is(err, ErrRaced) {
 		return running, err
@@ -85,8 +82,11 @@ func (s *Startup) change(ctx context.Context) (running bool, err error) {
 		if found.Unusable != nil {
 			return false, found.Unusable
 		}
-		if s.networkNote, err = s.computer.compareNetwork(found); err != nil {
+		note, err := s.computer.compareNetwork(found)
+		if err != nil {
 			s.changes.Finish(ctx) // this start may have begun a replacement, and lost the race
+		} else if note != "" {
+			s.notes = []string{note}
 		}
 		return err == nil, err
 	case StateChanging:

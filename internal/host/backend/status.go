@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Status is what the engine knows of a computer. Each problem and warning names its fix.
@@ -33,9 +34,9 @@ type ImageStatus struct {
 	Present bool   `json:"present"`
 }
 
-// AddProblem notes each of the errors that err joins. Nil adds nothing.
+// AddProblem notes each of the errors that err joins, once. Nil adds nothing.
 func (s *Status) AddProblem(err error) {
-	if err == nil {
+	if err == nil || slices.Contains(s.Problems, err.Error()) {
 		return
 	}
 	// An error that wraps several within a sentence of its own is one problem.

@@ -33,8 +33,8 @@ type Message struct {
 	// Port is one of the viewer's, to which someone has connected.
 	Port int `json:"port,omitempty"`
 	// Failure is of a connection by Caller.
-	Failure *proxy.Failure `json:"failure,omitempty"`
-	Caller  string         `json:"caller,omitempty"`
+	Failure *api.Failure `json:"failure,omitempty"`
+	Caller  string       `json:"caller,omitempty"`
 }
 
 // SocketName is what the daemon names its end of a connection to the proxy, so that the gateway can say whose that was.
@@ -69,18 +69,18 @@ func Run(ctx context.Context, encoded string) error {
 	if err := publishViewer(ctx, link); err != nil {
 		return err
 	}
-	report := func(r *http.Request, f proxy.Failure) {
+	report := func(r *http.Request, f api.Failure) {
 		if f.Fix != "" {
 			log.Printf("refused %s, %s", f.Target, f.Reason)
 		}
-		tell(link, Message{Failure: &f, Caller: callerOf(r)})
+		tell(link, Message{Failure: &f, Caller: callerOf(r)}, tellLimit)
 	}
 	crash.Go(func() {
 		defer link.Close()
 		log.Print(proxy.Server(proxy.New(proxy.Config{Gateway: config, Report: report})).Serve(outward))
 	})
 	log.Printf("the gateway is ready, with %s", config.Policy)
-	crash.Go(func() { tell(link, Message{Rules: brief(config.Policy.String())}) })
+	crash.Go(func() { tell(link, Message{Rules: brief(config.Policy.String())}, linkLimit) })
 	link.Serve(crash.Go, func(Message) (func(net.Conn), error) { return nil, errors.New("the gateway takes no orders") })
 	log.Print("stopping with the computer")
 	return nil
@@ -130,11 +130,7 @@ func publishViewer(ctx context.Context, link *tunnel.Link[Message]) error {
 }
 
 // tell returns once the daemon has taken the message in, so that it is in the reply to the call that it is about.
-func tell(link *tunnel.Link[Message], m Message) {
-	limit := tellLimit
-	if m.Rules != "" {
-		limit = linkLimit
-	}
+func tell(link *tunnel.Link[Message], m Message, limit time.Duration) {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	if conn, err := link.Open(ctx, m); err == nil {

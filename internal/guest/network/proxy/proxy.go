@@ -15,22 +15,16 @@ import (
 	"net/url"
 	"time"
 
+	"computer-mcp/internal/api"
 	"computer-mcp/internal/egress"
 	"computer-mcp/internal/tunnel"
 )
-
-// Failure is a connection that was not made. Programs hide why, so it is told to the agent as well.
-type Failure struct {
-	Target string `json:"target"`
-	Reason string `json:"reason"`
-	Fix    string `json:"fix,omitempty"` // set if it was refused
-}
 
 // Config is what a proxy works with.
 type Config struct {
 	egress.Gateway
 	// Report hears of each failure before the program does.
-	Report func(*http.Request, Failure)
+	Report func(*http.Request, api.Failure)
 	// Resolve and Dial are the system's unless they are set.
 	Resolve func(ctx context.Context, network, name string) ([]netip.Addr, error)
 	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
@@ -107,12 +101,12 @@ func (p *Proxy) connect(w http.ResponseWriter, r *http.Request, t egress.Target)
 
 func (p *Proxy) fail(w http.ResponseWriter, r *http.Request, t egress.Target, err error) {
 	if refusal, ok := errors.AsType[*egress.Refusal](err); ok {
-		p.Report(r, Failure{Target: t.String(), Reason: refusal.Reason, Fix: refusal.Fix})
+		p.Report(r, api.Failure{Target: t.String(), Reason: refusal.Reason, Fix: refusal.Fix})
 		http.Error(w, refusal.Error(), http.StatusForbidden)
 		return
 	}
 	if r.Context().Err() == nil {
-		p.Report(r, Failure{Target: t.String(), Reason: cause(err)})
+		p.Report(r, api.Failure{Target: t.String(), Reason: cause(err)})
 	}
 	http.Error(w, fmt.Sprintf("%s could not be reached: %s.", t, cause(err)), http.StatusBadGateway)
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"computer-mcp/internal/api"
 	"computer-mcp/internal/egress"
 )
 
@@ -36,7 +37,7 @@ func newWorld(t *testing.T, policy string, upstream egress.Upstream, far http.Ha
 	w, origin := &world{t: t}, httptest.NewServer(far)
 	front := httptest.NewServer(New(Config{
 		Gateway: egress.Gateway{Policy: parsed, Upstream: upstream},
-		Report:  func(_ *http.Request, f Failure) { w.note("report", f.Target, f.Reason, f.Fix) },
+		Report:  func(_ *http.Request, f api.Failure) { w.note("report", f.Target, f.Reason, f.Fix) },
 		Resolve: w.resolve,
 		Dial: func(_ context.Context, _, address string) (net.Conn, error) {
 			w.note("dial", address)

@@ -90,13 +90,8 @@ func (t Target) ForBrowser(ctx context.Context) (bool, string) {
 	var out bytes.Buffer
 	cmd := exec.Command("gio", "info", "--attributes=standard::content-type", t.Path)
 	cmd.Env, cmd.Stdout = append(os.Environ(), "GIO_USE_VFS=local"), &out
-	if process, err := proc.Start(cmd); err == nil {
-		select {
-		case <-process.Done():
-		case <-ctx.Done():
-			process.Kill()
-			return false, ""
-		}
+	if process, err := proc.Start(cmd); err == nil && !process.Wait(ctx) {
+		return false, ""
 	}
 	_, kind, _ := strings.Cut(out.String(), "standard::content-type: ")
 	kind = strings.TrimSpace(kind)

@@ -135,10 +135,7 @@ func run(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot be read (%w); if that program is missing, install the package poppler-utils", err)
 	}
-	select {
-	case <-process.Done():
-	case <-ctx.Done():
-		process.Kill()
+	if !process.Wait(ctx) {
 		<-process.Done()
 		return complaints.String(), context.Cause(ctx)
 	}

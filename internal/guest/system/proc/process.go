@@ -4,6 +4,7 @@
 package proc
 
 import (
+	"context"
 	"os/exec"
 	"slices"
 	"sync/atomic"
@@ -78,6 +79,17 @@ func (p *Process) Pid() int { return p.pid }
 
 // Done is closed when the leader has been reaped and its output delivered.
 func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Wait reports whether the leader ended by itself. If ctx ends first, it calls Kill.
+func (p *Process) Wait(ctx context.Context) bool {
+	select {
+	case <-p.done:
+		return true
+	case <-ctx.Done():
+		p.Kill()
+		return false
+	}
+}
 
 // ExitCode is the leader's exit code, 128 plus the signal that ended it, or -1 before Done.
 func (p *Process) ExitCode() int {
