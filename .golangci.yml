@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
-  build-tags: [office, released]
+  build-tags: [keyring, office, released]
 
 linters:
   default: standard

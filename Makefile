@@ -3,7 +3,7 @@ BINARY := bin/computer-mcp
 FIREFOX_TEST := TestViewerInFirefoxAndANativeClient
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e firefox e2e-race office widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-clients lint cross unit e2e firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -57,6 +57,10 @@ widgets: image widget-pages
 
 office: image
 	$(WITH_ENGINE) go test -tags office -count=1 -timeout 20m ./e2e/office
+
+# It installs GNOME's keyring, and runs one of its own on a private bus.
+keyring:
+	scripts/test-keyring.sh
 
 widget-pages:
 	scripts/widgets.sh

@@ -35,6 +35,11 @@ var cases = []benchCase{
 	{name: "1GiB out", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(bigFile, false)},
 	{name: "10k files in", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(smallFiles, true)},
 	{name: "10k files out", baseline: "docker cp", target: 1.25, rounds: 3, prepare: copying(smallFiles, false)},
+	{name: "backup", baseline: "docker exec tar | zstd", target: 1.5, rounds: 3, prepare: backingUp(programs)},
+	{name: "backup, 100k", baseline: "docker exec tar | zstd", target: 1.5, rounds: 3, prepare: backingUp(manyFiles)},
+	{name: "backup, random", baseline: "docker exec tar | zstd", target: 1.5, rounds: 3, prepare: backingUp(bigFile)},
+	{name: "redact a file", baseline: "no secret typed", target: 1.05, format: "%.3f ms", prepare: redaction("read_file", args{"path": "text"})},
+	{name: "redact a shell", baseline: "no secret typed", target: 1.05, format: "%.3f ms", prepare: redaction("shell", args{"command": "cat text"})},
 }
 
 // report is a table with no baseline.
@@ -46,6 +51,7 @@ type report struct {
 var reports = []report{
 	{"memory", memory},
 	{"a job that floods", floodMemory},
+	{"a backup's peak", backupMemory},
 	{"growth with screens", growthWithScreens},
 	{"growth with size", growthWithSize},
 }

@@ -12,6 +12,15 @@ import (
 
 func homeVolume(name string) string { return name + "-home" }
 
+func (d *driver) HasHome(ctx context.Context) (bool, error) {
+	e, name, err := d.named(ctx)
+	if err != nil {
+		return false, err
+	}
+	exists, _, err := e.findVolume(ctx, name, homeVolume(name))
+	return exists, err
+}
+
 func (e *engine) ensureVolume(ctx context.Context, computer, name string) error {
 	_, err := e.VolumeCreate(ctx, volume.CreateOptions{Name: name, Labels: labels(computer)})
 	if err != nil && !errdefs.IsConflict(err) {

@@ -1,7 +1,7 @@
 # The computer's image. Written for the classic builder, with the layers that change least first.
 ARG BASE_IMAGE=debian:13-slim
 ARG GO_IMAGE=golang:1.26-trixie
-ARG VERSION=0.11.1
+ARG VERSION=0.12.0
 
 FROM ${GO_IMAGE} AS daemon
 WORKDIR /src
@@ -13,7 +13,7 @@ COPY image/authorities.crt /usr/local/share/ca-certificates/computer-mcp-build.c
 RUN cat /usr/local/share/ca-certificates/computer-mcp-build.crt >>/etc/ssl/certs/ca-certificates.crt
 COPY go.mod go.sum ./
 RUN go build github.com/jezek/xgb/xtest github.com/jezek/xgb/shm github.com/jezek/xgb/damage \
-      github.com/klauspost/compress/flate github.com/coder/websocket github.com/google/uuid \
+      github.com/klauspost/compress/flate github.com/klauspost/compress/zstd github.com/coder/websocket github.com/google/uuid \
       github.com/godbus/dbus/v5 github.com/sourcegraph/conc/pool golang.org/x/sys/unix \
       golang.org/x/image/draw golang.org/x/image/webp \
       golang.org/x/text/encoding/charmap golang.org/x/text/unicode/norm golang.org/x/text/cases \

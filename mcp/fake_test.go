@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/secrets"
 	"computer-mcp/internal/settings"
 )
 
@@ -26,6 +27,7 @@ type fake struct {
 	settings map[string]string
 	client   string
 	protocol string
+	secrets  secrets.Store
 
 	stopped atomic.Bool
 	touched atomic.Int32
@@ -114,6 +116,7 @@ func (f *fake) connect(t *testing.T) *agent {
 		f.opened <- link
 		return nil
 	}
+	s.secrets = func() (secrets.Store, error) { return f.secrets, nil }
 	inR, inW := io.Pipe()
 	outR, outW := io.Pipe()
 	ctx, signal := context.WithCancel(context.Background())

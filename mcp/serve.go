@@ -15,6 +15,7 @@ import (
 	"computer-mcp/heartbeat"
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/ports"
+	"computer-mcp/internal/host/secrets"
 	"computer-mcp/internal/host/stdio"
 	"computer-mcp/internal/host/viewerlink"
 	"computer-mcp/internal/settings"
@@ -33,7 +34,7 @@ type Computer interface {
 
 const instructions = `These tools give you a Linux desktop (Debian, Chromium, a terminal, an editor, passwordless sudo) in a container. It is separate from the user's machine and its files.
 - Call start_computer first and pass its session id to every other tool. Call end_session when the task is done.
-- Each session has its own screen. A subagent that needs a screen starts its own session. Files and browser logins are shared, and last (files under /home/computer). If a site needs a login, use ask_user.
+- Each session has its own screen. A subagent that needs a screen starts its own session. Files and browser logins are shared, and last (files under /home/computer). If a site needs a login and no secret is listed for it, use ask_user.
 - The viewer link is for the user alone: pass it on, and never open it or put it in a page, file or command.
 - Prefer shell and the file tools where no screen is needed. For the web, start with open_path.
 - Work by text first: pass elements: true and observe: false to open_path, launch_app and computer_act. The reply lists what is new on the screen, controls and text, for a fraction of a screenshot's cost, and needs no wait or computer_read after it.
@@ -62,6 +63,7 @@ type server struct {
 	viewer   viewer
 	client   client
 	ports    *ports.Ports
+	secrets  func() (secrets.Store, error)
 
 	owner string
 	owns  atomic.Bool // whether a session was ever asked for
@@ -75,7 +77,7 @@ func newServer(computer Computer, config settings.Settings) *server {
 	s := &server{computer: computer, settings: config, daemon: api.NewClient(computer.Dial), owner: heartbeat.NewOwner()}
 	s.life, s.stop = context.WithCancel(context.Background())
 	s.ports = ports.New(s.life, func(ctx context.Context) (net.Conn, error) { return s.daemon.Tunnel(ctx, s.owner) })
-	s.viewer.open = viewerlink.Open
+	s.viewer.open, s.secrets = viewerlink.Open, secrets.OfUser
 	s.daemon.OnScreenOpened = func(opened api.ScreenOpened) { go s.showScreen(opened) }
 	return s
 }

@@ -26,7 +26,7 @@ Targets and refs are scrolled to, and never hit something else.
 
 Kinds (? is optional):
 - click: PLACE, button?, double?, count?, modifiers?
-- type: text, target or ref?, clear? (adds to that field, or the focused one; \n and \t press Enter and Tab; also sets a date, as 2027-03-04, or a slider)
+- type: text, target or ref?, clear? (adds to that field, or the focused one; \n and \t press Enter and Tab; also sets a date, as 2027-03-04, or a slider). In place of text, secret: a name that start_computer lists, which you never see
 - select: target or ref, text (opens a drop-down and chooses that option; modifier ctrl adds it)
 - key: key
 - wait_for: text, gone?, ms? (in the window or a title; a timeout stops the batch)
@@ -42,6 +42,9 @@ Example: [{"kind":"click","target":"New user"},{"kind":"type","target":"Name","t
 	effects: effects{destructive: true, openWorld: true},
 	limit:   func(_ *server, in actInput) time.Duration { return in.Limit() },
 	run: func(ctx context.Context, s *server, in actInput) (api.Reply, error) {
+		if len(in.Secrets()) > 0 {
+			return s.actWithSecrets(ctx, in)
+		}
 		return in.Call(ctx, s.daemon, in.Session)
 	},
 }

@@ -113,6 +113,7 @@ func (s *server) startSession(ctx context.Context, request api.StartSession) (ap
 			return api.Reply{}, err
 		}
 	}
+	secretLines := s.introduceSecrets(ctx) // before there is a session that could read them
 	s.own()
 	started, err := api.Call(ctx, s.daemon, api.OpStartSession, "", request)
 	if err != nil {
@@ -123,7 +124,7 @@ func (s *server) startSession(ctx context.Context, request api.StartSession) (ap
 		"viewer: " + viewerlink.Page(address, started.ViewerKey, 0),
 		"Pass the viewer link to the user so that they can watch. It is for them alone: do not open it yourself.",
 	}
-	return api.TextReply(strings.Join(slices.Concat(lines, s.starter.takeNotes(), started.Notes), "\n")), nil
+	return api.TextReply(strings.Join(slices.Concat(lines, secretLines, s.starter.takeNotes(), started.Notes), "\n")), nil
 }
 
 var endSession = tool[inSession]{

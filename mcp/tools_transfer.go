@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"os/user"
 	"path/filepath"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/hostguard"
 	"computer-mcp/internal/nearpath"
+	"computer-mcp/internal/settings"
 	"computer-mcp/internal/transfer"
 )
 
@@ -39,7 +39,7 @@ var fileTransfer = tool[transferInput]{
 		if err != nil {
 			return api.Reply{}, err
 		}
-		home, err := hostHome()
+		home, err := settings.UserHome()
 		if err != nil {
 			return api.Reply{}, err
 		}
@@ -107,18 +107,6 @@ func (c *copying) fromComputer(ctx context.Context) (api.Copied, error) {
 		err = fmt.Errorf("%w; choose a host_path in a writable folder, such as ~/Downloads", err)
 	}
 	return copied, err
-}
-
-// hostHome does not depend on HOME, which some clients leave out.
-func hostHome() (string, error) {
-	if home, err := os.UserHomeDir(); err == nil {
-		return home, nil
-	}
-	account, err := user.Current()
-	if err != nil {
-		return "", fmt.Errorf("the user's home folder is unknown (%w); set HOME for this server", err)
-	}
-	return account.HomeDir, nil
 }
 
 func missingOnHost(path string, cause error) error {

@@ -30,6 +30,10 @@ type commandLine struct {
 	Logs   logsCommand   `cmd:"" help:"Print the computer's log."`
 	Stop   stopCommand   `cmd:"" help:"Stop the computer, unless sessions are live."`
 	Remove removeCommand `cmd:"" help:"Remove the container and its network, unless sessions are live. Home stays without --home."`
+
+	Secret  secretCommand  `cmd:"" help:"Keep passwords that agents type by name, and never see."`
+	Backup  backupCommand  `cmd:"" help:"Save the home folder, with its files and logins, to a .tar.zst file."`
+	Restore restoreCommand `cmd:"" help:"Replace the home folder with a backup. With another --name, this makes a copy of the computer."`
 }
 
 func main() {

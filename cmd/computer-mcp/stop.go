@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/secrets"
 	"computer-mcp/internal/settings"
 )
 
@@ -35,8 +37,8 @@ type removeCommand struct {
 }
 
 func (c removeCommand) Run(ctx context.Context, given lookup) error {
-	computer := newComputer(settings.New(given))
-	removed := false
+	s := settings.New(given)
+	computer, removed := newComputer(s), false
 	err := computer.Remove(ctx, c.Home, unused(ctx, computer, c.Force), func(what string) {
 		removed = true
 		fmt.Printf("Removed %s.\n", what)
@@ -49,6 +51,12 @@ func (c removeCommand) Run(ctx context.Context, given lookup) error {
 	case !c.Home:
 		fmt.Println("The home folder is kept for the next start. To delete it too, add --home.")
 	}
+	if store, err := secrets.OfUser(); c.Home && err == nil {
+		name, _ := s.Name()
+		if err := store.Forget(ctx, name); err != nil {
+			fmt.Fprintf(os.Stderr, "A new computer of this name will be given the secrets that were typed in this one, since %v.\n", err)
+		}
+	}
 	return nil
 }
 
@@ -60,10 +68,13 @@ func unused(ctx context.Context, computer *backend.Computer, force bool) func() 
 		}
 		status, err := askDaemon(ctx, computer)
 		switch {
-		case errors.Is(err, api.ErrNotRunning), err == nil && len(status.Sessions) == 0:
+		case errors.Is(err, api.ErrNotRunning), err == nil && len(status.Sessions)+status.Moving == 0:
 			return nil
 		case err != nil:
 			return fmt.Errorf("cannot tell whether sessions are live: %w\nAdd --force to go ahead anyway", err)
+		}
+		if len(status.Sessions) == 0 {
+			return errors.New("a backup or restore is under way; wait for it, or add --force to cut it off")
 		}
 		return fmt.Errorf("the computer is in use; let these sessions end, or add --force to end them:\n  %s",
 			strings.Join(sessionLines(status.Sessions), "\n  "))

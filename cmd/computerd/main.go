@@ -11,6 +11,7 @@
 //	computerd devtools …    calls a tool of the session's DevTools bridge
 //	computerd computer …    calls one of the session's screen tools
 //	computerd missing NAME  says which of Debian's packages has a command
+//	computerd restore STEP  does a step of a restore as root, for the daemon
 //	computerd adblock       turns filter lists into Chromium's rules, for the image's build
 package main
 
@@ -25,6 +26,7 @@ import (
 	"syscall"
 
 	"computer-mcp/internal/api"
+	"computer-mcp/internal/guest/backup"
 	"computer-mcp/internal/guest/daemon"
 	"computer-mcp/internal/guest/network/gateway"
 	"computer-mcp/internal/guest/system/debian"
@@ -63,6 +65,8 @@ func run(args []string) error {
 		return computer(args[1:])
 	case "missing":
 		return errors.New(debian.NotFound(strings.Join(args[1:], " ")))
+	case "restore":
+		os.Exit(backup.Home{Path: api.Home}.Main(args[1:]))
 	case "adblock":
 		return convertFilters()
 	}

@@ -73,6 +73,7 @@ type Status struct {
 	Sessions  []SessionInfo `json:"sessions"`
 	Usage     Usage         `json:"usage,omitzero"`
 	Refused   []Refused     `json:"refused,omitempty"` // latest first
+	Moving    int           `json:"moving,omitempty"`  // backups and restores under way
 }
 
 // Usage is what the daemon's own process holds.

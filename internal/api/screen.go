@@ -22,6 +22,8 @@ type Act struct {
 	Observe  bool     `json:"observe"`
 	SettleMS *int     `json:"settle_ms,omitempty"`
 	Elements bool     `json:"elements,omitempty"`
+	// Ticket is set if an action names a secret, which needs a daemon that has OpAwaitField.
+	Ticket string `json:"ticket,omitempty"`
 	// Settle waits for the result as a screenshot would, even if the reply shows nothing of it.
 	Settle bool `json:"-"`
 }
@@ -53,6 +55,7 @@ type Action struct {
 	Gone        bool     `json:"gone,omitempty"`
 	Target      string   `json:"target,omitempty"` // needs FeatureTargets, as ToTarget does
 	ToTarget    string   `json:"to_target,omitempty"`
+	Secret      string   `json:"secret,omitempty"`
 }
 
 // Read asks for the screen as text. Offset counts lines from 1.

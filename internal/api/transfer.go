@@ -55,15 +55,23 @@ func Send[In, Out any](ctx context.Context, c *Client, op Op[In, Out], session s
 
 // Receive runs an operation whose response is a stream. Reading it gives io.EOF only if it is whole.
 func Receive[In any](ctx context.Context, c *Client, op Op[In, None], session string, request In) (io.ReadCloser, error) {
-	l, err := c.supporting(ctx, string(op))
+	stream, err := receive(ctx, c, string(op), session, &request)
 	if err != nil {
 		return nil, err
 	}
-	response, err := l.post(ctx, string(op), session, &request, nil) //nolint:bodyclose // the caller closes it
+	return stream, nil
+}
+
+func receive(ctx context.Context, c *Client, op, session string, request any) (*received, error) {
+	l, err := c.supporting(ctx, op)
 	if err != nil {
 		return nil, err
 	}
-	return &received{response.Body, func(err error) error {
+	response, err := l.post(ctx, op, session, request, nil) //nolint:bodyclose // the caller closes it
+	if err != nil {
+		return nil, err
+	}
+	return &received{response.Body, response, func(err error) error {
 		outcome := response.Trailer.Get(outcomeTrailer)
 		if !errors.Is(err, io.EOF) || outcome == "" {
 			return dropped(ctx, errors.New(err.Error()))
@@ -77,7 +85,8 @@ func Receive[In any](ctx context.Context, c *Client, op Op[In, None], session st
 
 type received struct {
 	io.ReadCloser
-	explain func(error) error
+	response *http.Response
+	explain  func(error) error
 }
 
 func (r *received) Read(p []byte) (int, error) {

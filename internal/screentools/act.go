@@ -41,11 +41,27 @@ type action struct {
 	Gone        bool     `arg:"gone"`
 	Target      string   `arg:"target"`
 	ToTarget    string   `arg:"to_target"`
+	Secret      string   `arg:"secret"`
 }
 
-// Call runs the batch.
+// Secrets returns the names of those that the batch types, in order.
+func (in Act) Secrets() (names []string) {
+	for _, a := range in.Actions {
+		if a.Secret != "" {
+			names = append(names, a.Secret)
+		}
+	}
+	return names
+}
+
+// Call runs a batch for a caller that has no secrets to give.
 func (in Act) Call(ctx context.Context, daemon *api.Client, session string) (api.Reply, error) {
-	request := api.Act{Observe: pictured(in.Observe, daemon), SettleMS: in.SettleMS, Elements: in.Elements}
+	return in.CallWith(ctx, daemon, session, "")
+}
+
+// CallWith runs the batch. The caller gives its secrets under the ticket.
+func (in Act) CallWith(ctx context.Context, daemon *api.Client, session, ticket string) (api.Reply, error) {
+	request := api.Act{Observe: pictured(in.Observe, daemon), SettleMS: in.SettleMS, Elements: in.Elements, Ticket: ticket}
 	if in.Elements || slices.ContainsFunc(in.Actions, action.needsElements) {
 		// An older daemon would ignore these fields and act in the wrong place.
 		if err := daemon.Require(ctx, string(api.OpRead)); err != nil {
@@ -75,6 +91,7 @@ func (in Act) Limit() time.Duration {
 		perCharacter = 20 * time.Millisecond // in a window that cannot acknowledge keys
 		perAction    = 4 * time.Second       // for the one before it to run its course
 		perTarget    = 3 * time.Second       // for it to appear
+		perSecret    = 35 * time.Second      // for the next one-time code
 		ceiling      = 10 * time.Minute
 	)
 	limit := api.CallLimit
@@ -89,6 +106,9 @@ func (in Act) Limit() time.Duration {
 		}
 		if a.hasTarget() {
 			limit += perTarget
+		}
+		if a.Secret != "" {
+			limit += perSecret
 		}
 		if a.Kind == "type" {
 			limit += time.Duration(utf8.RuneCountInString(a.Text)) * perCharacter

@@ -1,9 +1,14 @@
 package settings
 
 import (
+	"fmt"
 	"os"
+	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"computer-mcp/internal/egress"
 )
 
 // HostRoots returns the folders that transfers are confined to, or nil. Each is absolute or starts with ~.
@@ -21,4 +26,22 @@ func (s Settings) HostRoots() ([]string, error) {
 		roots = append(roots, root)
 	}
 	return roots, nil
+}
+
+// UserHome returns the user's home folder on this machine. It does not depend on HOME, which some clients leave out.
+func UserHome() (string, error) {
+	if home, err := os.UserHomeDir(); err == nil {
+		return home, nil
+	}
+	account, err := user.Current()
+	if err != nil {
+		return "", fmt.Errorf("the user's home folder is unknown (%w); set HOME for this server", err)
+	}
+	return account.HomeDir, nil
+}
+
+// OffersSecret reports whether this server's agents may type the secret of that name.
+func (s Settings) OffersSecret(name string) bool {
+	names := egress.List(s.text("SECRETS"))
+	return len(names) == 0 || slices.ContainsFunc(names, func(offered string) bool { return strings.EqualFold(offered, name) })
 }

@@ -51,6 +51,8 @@ var Table = []Setting{
 		Help: "Whether a session's calls and screenshots are recorded for replay in the viewer: on or off."},
 	{Name: "HOST_ROOTS", Unset: "unset",
 		Help: "When set, the only folders on this machine that file_transfer may touch, separated as in PATH or by commas."},
+	{Name: "SECRETS", Unset: "all",
+		Help: "The only secrets that agents may type, by name and separated by commas, or none."},
 	{Name: "NETWORK", Unset: "open, but a restricted computer stays so",
 		Help: "What the computer can reach: open, public (no private, metadata or host address), allowed (only ALLOW) or none."},
 	{Name: "ALLOW", Unset: "nothing",

@@ -29,3 +29,23 @@ func Land(path string, r io.Reader, size int64) error {
 	}
 	return nil
 }
+
+// WritePrivate puts a file that only its user can read at the path, in place of any that is there. Whatever
+// goes wrong, a power loss included, the path has the old file or the whole new one.
+func WritePrivate(path string, fill func(*os.File) error) error {
+	dir, err := openFolder(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.close() }()
+	err = dir.write(filepath.Base(path), true, func(file *os.File) error {
+		if err := fill(file); err != nil {
+			return err
+		}
+		return file.Sync()
+	}, time.Now())
+	if err == nil {
+		_ = dir.file.Sync() // not every system can
+	}
+	return err
+}

@@ -94,8 +94,9 @@ func (a *Actor) perform(ctx context.Context, place files.Place, work func(contex
 }
 
 // Act checks a whole batch, runs it, and looks at the result. With an error, the outcome holds what ran.
-func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place) (Outcome, error) {
-	steps, err := planner{screen: a.Screen, refs: a.Refs, place: place}.plan(request)
+// Lend is nil if no secret can be had.
+func (a *Actor) Act(ctx context.Context, request api.Act, place files.Place, lend Lender) (Outcome, error) {
+	steps, err := planner{screen: a.Screen, refs: a.Refs, place: place, lend: lend}.plan(request)
 	if err != nil {
 		return Outcome{}, err
 	}

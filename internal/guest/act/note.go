@@ -35,6 +35,8 @@ const (
 	Unchecked                     // its effect could not be read
 	Unanswered                    // a request was still out when the next action ran
 	Loading                       // the page at Value has yet to arrive
+	AddedTo                       // a secret went in beside Length other characters
+	DroppedSecret                 // the page changed the field after a secret went in
 )
 
 // check is an effect that is expected to last until other input may change it.

@@ -157,6 +157,13 @@ const (
 	ErrFutile          Failure = "futile" // the same batch has changed nothing FutileLimit times in a row
 	ErrFocusUnknown    Failure = "focus unknown"
 	ErrNoBrowserWindow Failure = "no browser window"
+
+	ErrNoSecretField Failure = "no field for a secret"
+	ErrSecretMoved   Failure = "keyboard moved before a secret"
+	ErrSecretCut     Failure = "keyboard moved within a secret"
+	ErrSecretTooLong Failure = "no room for a secret"
+	ErrSecretAltered Failure = "secret altered"
+	ErrSecretUnsure  Failure = "page changed at a secret"
 )
 
 func (f Failure) Error() string { return string(f) }

@@ -46,6 +46,7 @@ type planner struct {
 	screen *screen.Screen
 	refs   *surface.Refs
 	place  files.Place
+	lend   Lender
 }
 
 var kinds = map[string]func(planner, api.Action) (step, error){
@@ -74,6 +75,9 @@ func (p planner) plan(request api.Act) ([]step, error) {
 		planKind, ok := kinds[action.Kind]
 		if p.namesPlace(action) {
 			planKind = planner.bring
+		}
+		if action.Secret != "" {
+			planKind = planner.typeSecret
 		}
 		if !ok {
 			known := strings.Join(slices.Sorted(maps.Keys(kinds)), ", ")

@@ -84,7 +84,7 @@ func (r *rig) request(text string) (request api.Act) {
 // try runs actions, written as the items of a JSON array.
 func (r *rig) try(actions string) (Outcome, error) {
 	r.Helper()
-	return r.actor.Act(r.Context(), r.request(`{"actions":[`+actions+`]}`), files.Place{Home: "/none"})
+	return r.actor.Act(r.Context(), r.request(`{"actions":[`+actions+`]}`), files.Place{Home: "/none"}, nil)
 }
 
 func (r *rig) do(actions string) Outcome {

@@ -78,7 +78,7 @@ func TestAFailureMidwayTellsWhatRanAndLetsGo(t *testing.T) {
 	run(t, "a cancelled call", func(r *rig) {
 		ctx, cancel := context.WithTimeout(r.Context(), time.Second)
 		defer cancel()
-		_, err := r.actor.Act(ctx, r.request(`{"actions":[{"kind":"key","key":"ctrl+b","ms":5000},{"kind":"key","key":"a"}]}`), files.Place{})
+		_, err := r.actor.Act(ctx, r.request(`{"actions":[{"kind":"key","key":"ctrl+b","ms":5000},{"kind":"key","key":"a"}]}`), files.Place{}, nil)
 		if as[*Stopped](r, err).Index != 0 || r.display.Held() != 0 {
 			r.Errorf("got %v, with %d held", err, r.display.Held())
 		}
@@ -87,7 +87,7 @@ func TestAFailureMidwayTellsWhatRanAndLetsGo(t *testing.T) {
 	run(t, "a person who takes over while it settles", func(r *rig) {
 		r.front.Set(func(s *state) { s.LoadingUntil = time.Now().Add(time.Hour) })
 		time.AfterFunc(time.Second, func() { r.actor.Screen.TakeControl() })
-		_, err := r.actor.Act(r.Context(), r.request(`{"actions":[{"kind":"key","key":"a"}],"observe":true}`), files.Place{})
+		_, err := r.actor.Act(r.Context(), r.request(`{"actions":[{"kind":"key","key":"a"}],"observe":true}`), files.Place{}, nil)
 		if as[*Unobserved](r, err).Total != 1 || !errors.Is(err, screen.ErrUserHasControl) {
 			r.Errorf("got %v", err)
 		}
@@ -123,7 +123,7 @@ func TestARefIsUsedOnlyInItsOwnWindow(t *testing.T) {
 func TestTheOutcomeHoldsWhatWasAskedFor(t *testing.T) {
 	act := func(r *rig, options string) Outcome {
 		r.front.Set(func(s *state) { s.Events = []surface.Event{{Kind: surface.TabOpened}} })
-		outcome, err := r.actor.Act(r.Context(), r.request(`{"actions":[{"kind":"key","key":"f5"}]`+options+`}`), files.Place{})
+		outcome, err := r.actor.Act(r.Context(), r.request(`{"actions":[{"kind":"key","key":"f5"}]`+options+`}`), files.Place{}, nil)
 		if err != nil {
 			r.Fatal(err)
 		}

@@ -80,7 +80,7 @@ func TestTargets(t *testing.T) {
 	})
 	run(t, "that stop a batch leave it its changes", func(r *rig) {
 		time.AfterFunc(time.Second, func() { r.show(save) })
-		o, err := r.actor.Act(r.Context(), r.request(`{"elements":true,"actions":[{"kind":"type","target":"Save","text":"a"}]}`), files.Place{})
+		o, err := r.actor.Act(r.Context(), r.request(`{"elements":true,"actions":[{"kind":"type","target":"Save","text":"a"}]}`), files.Place{}, nil)
 		if missing := as[*NoTarget](r, err); len(missing.Nearest) != 1 || o.Changes == nil || len(o.Changes.Appeared) != 1 {
 			r.Errorf("got %+v and %+v", missing, o.Changes)
 		}

@@ -21,8 +21,12 @@ const (
 	moveLimit = 400 * time.Millisecond
 )
 
-var takeNoText = []surface.Role{
-	surface.Button, surface.Link, surface.Checkbox, surface.Radio, surface.TabRole, surface.MenuItem, surface.Heading,
+var errNoTextField = errors.New("is no text field; click it instead")
+
+func takesNoText(element surface.Known) bool {
+	return slices.Contains([]surface.Role{
+		surface.Button, surface.Link, surface.Checkbox, surface.Radio, surface.TabRole, surface.MenuItem, surface.Heading,
+	}, element.Role)
 }
 
 // typing is a checked type action.
@@ -53,8 +57,8 @@ func (p planner) typeText(a api.Action) (step, error) {
 		s.run, err = setDate(element, form, a.Text)
 	} else if element.Role == surface.Slider {
 		s.run, err = setSlider(element, a.Text)
-	} else if slices.Contains(takeNoText, element.Role) {
-		err = errors.New("is no text field; click it instead")
+	} else if takesNoText(element) {
+		err = errNoTextField
 	}
 	if err != nil {
 		return step{}, &ElementError{Element: element, Cause: err}

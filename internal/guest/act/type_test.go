@@ -106,7 +106,7 @@ func TestTypedTextIsToldApartByWhereItWent(t *testing.T) {
 				cancel()
 			}
 		}
-		o, err := r.actor.Act(ctx, r.request(`{"actions":[{"kind":"type","ref":"e1","text":"4929"}],"elements":true}`), files.Place{})
+		o, err := r.actor.Act(ctx, r.request(`{"actions":[{"kind":"type","ref":"e1","text":"4929"}],"elements":true}`), files.Place{}, nil)
 		if err == nil || !slices.Equal(o.Effects[0].Entered, []Entry{{"4929", Private}}) || !slices.Equal(o.Secrets, []string{"earlier"}) {
 			r.Errorf("got %+v, %v", o, err)
 		}

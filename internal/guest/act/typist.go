@@ -249,21 +249,30 @@ func (w *typist) share(count int) (share int, full bool) {
 // awaitMove reports whether the keyboard goes to another field, which is then the typist's.
 func (w *typist) awaitMove(ctx context.Context, full bool) bool {
 	const longestPart = 6 // of a code or a date
-	key, private, limit := w.field.Key, w.field.Private, boxPause
-	if full {
-		limit = moveLimit
-	}
-	_ = w.batch.react(ctx) // the caller asks the context
-	moved := wait.Until(ctx, limit, func() bool {
-		w.field, w.unread = w.batch.focus(ctx)
-		return w.field.Key != key
-	})
+	key, private := w.field.Key, w.field.Private
+	w.field, w.unread = w.batch.awaitOtherField(ctx, key, full)
+	moved := w.field.Key != key
 	w.field.Private = w.field.Private || private // only the first box of a code may be marked
 	w.keeps = !moved && (full || len(w.field.Content.Text()) >= longestPart)
 	if moved {
 		w.leave()
 	}
 	return moved
+}
+
+// awaitOtherField returns what has the keyboard once that is no longer the field with the key, or the time is up.
+// A full field gets longer to pass it on.
+func (b *batch) awaitOtherField(ctx context.Context, key string, full bool) (field surface.Field, err error) {
+	limit := boxPause
+	if full {
+		limit = moveLimit
+	}
+	_ = b.react(ctx) // the caller asks the context
+	wait.Until(ctx, limit, func() bool {
+		field, err = b.focus(ctx)
+		return field.Key != key
+	})
+	return field, err
 }
 
 func (w *typist) leave() { w.element, w.cleared, w.looks = nil, false, w.looks+1 }

@@ -29,6 +29,8 @@ type target struct {
 	heldBack  bool // its loading waits for the answer to a dialog
 	failures  failures
 	emulation Emulation
+	// badCertificate is as of the last call of HasBadCertificate.
+	badCertificate bool
 	// kills is the count of kills for lack of memory when it was last known to run, and starved whether it then fell to one.
 	kills   int
 	starved bool
@@ -83,6 +85,8 @@ func (b *Browser) handle(event cdp.Event) {
 	case t == nil:
 	case event.Method == "Runtime.bindingCalled":
 		b.announce(event)
+	case event.Method == "Security.visibleSecurityStateChanged":
+		t.badCertificate = hasBadCertificate(event)
 	case event.Method == "Page.fileChooserOpened":
 		b.chooserAt = time.Now()
 	case event.Method == "Page.javascriptDialogOpening":

@@ -42,7 +42,7 @@ func (d *daemon) devTools(ctx context.Context, r *api.Request[api.DevTools]) (re
 		result, err = callBridge(ctx, c.State, r.Body)
 		return err
 	})
-	return result, err
+	return d.vault.HideInJSON(result), d.vault.HideInError(err)
 }
 
 // callBridge passes an MCP request to the bridge. Its tools can click and type, so it too waits for the user.

@@ -21,12 +21,18 @@ import (
 	"computer-mcp/internal/guest/browser/logins/sitedata"
 	"computer-mcp/internal/guest/browser/profile"
 	"computer-mcp/internal/guest/network"
+	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/internal/guest/viewer"
 	"computer-mcp/internal/guest/viewer/timeline"
 	"computer-mcp/internal/version"
 	"computer-mcp/session"
+)
+
+const (
+	loginsFile     = "logins.json"
+	siteDataFolder = "site-data"
 )
 
 type task = session.Session[*workspace]
@@ -37,12 +43,15 @@ type daemon struct {
 	idle      *idleStop
 	network   *network.Network
 	key       string
+	vault     reply.Vault
 	viewer    *viewer.Viewer
 	timelines *timeline.Recorder
 	logins    *logins.Jar
 	siteData  *sitedata.Store
 	profiles  profile.Profiles
 
+	restores *restores
+	moving   atomic.Int32 // backups and restores under way
 	starting atomic.Int32 // sessions that have been asked for, and are not listed yet
 	saving   sync.Mutex
 	closing  conc.WaitGroup // ended sessions that are being cleaned up
@@ -51,17 +60,21 @@ type daemon struct {
 // Run serves until ctx ends or the computer has been unused for long, then ends every session.
 func Run(ctx context.Context) error {
 	removeLeftovers()
+	restores, err := finishRestore()
+	if err != nil {
+		return err
+	}
 	removeBrowserDrafts("*")
 	crash.Go(func() { browser.Sandboxed() })
-	d := &daemon{key: viewer.LoadKey(store.Path("viewer.json"))}
+	d := &daemon{key: viewer.LoadKey(store.Path("viewer.json")), restores: restores}
+	log.SetOutput(hidingLog{os.Stderr, &d.vault})
 	d.sessions = session.NewRegistry[*workspace](api.MaxScreens, loadRecords())
 	d.idle = loadIdleStop(store.Path("stop.json"))
-	d.logins = logins.NewJar(store.Path("logins.json"))
-	d.siteData = sitedata.NewStore(store.Path("site-data"))
+	d.logins = logins.NewJar(store.Path(loginsFile))
+	d.siteData = sitedata.NewStore(store.Path(siteDataFolder))
 	d.profiles.Dir = store.Path("browser")
 	d.timelines = timeline.NewRecorder(store.Path("timeline"), timelineLimit)
 	defer d.timelines.Close()
-	var err error
 	if d.network, err = network.Start(ctx, os.Getenv(api.RestrictedVariable) == "true"); err != nil {
 		return err
 	}
@@ -83,7 +96,7 @@ func Run(ctx context.Context) error {
 	d.viewer.Close()
 	d.end(session.Restarted, func(*task) bool { return true })
 	d.closing.Wait()
-	if errors.Is(cause, context.Canceled) || errors.Is(cause, errIdle) {
+	if errors.Is(cause, context.Canceled) || errors.Is(cause, errIdle) || errors.Is(cause, errRestored) {
 		return nil
 	}
 	return cause
@@ -126,14 +139,18 @@ func (d *daemon) keepTime(ctx context.Context) error {
 			d.end(session.HeartbeatsLost, func(t *task) bool { return t.Owner == owner })
 		}
 		d.cleanUp(d.sessions.Advance(tick, d.viewer.Watched))
-		if d.idle.advance(tick, d.busy()) {
-			return errIdle
+		if !d.idle.advance(tick, d.busy()) {
+			continue
 		}
+		if d.restores.committed.Load() {
+			return errRestored
+		}
+		return errIdle
 	}
 }
 
 func (d *daemon) status(context.Context, *api.Request[api.None]) (api.Status, error) {
-	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed(), Usage: usage()}
+	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed(), Usage: usage(), Moving: int(d.moving.Load())}
 	_, status.Refused = d.network.Status()
 	for _, t := range d.sessions.Live() {
 		info := api.SessionInfo{ID: t.ID, Title: t.Title, Started: t.Started}

@@ -57,6 +57,15 @@ func (i *idleStop) admit(limit time.Duration) bool {
 	return true
 }
 
+// stopAfter makes the computer stop if work succeeds. No session is admitted meanwhile.
+func (i *idleStop) stopAfter(work func() error) error {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	err := work()
+	i.stopped = i.stopped || err == nil
+	return err
+}
+
 // advance lets time pass, and reports whether the computer must stop.
 func (i *idleStop) advance(elapsed time.Duration, busy bool) bool {
 	i.mu.Lock()
@@ -78,5 +87,5 @@ func (d *daemon) busy() bool {
 			return true
 		}
 	}
-	return d.starting.Load() > 0 || len(d.sessions.Live()) > 0
+	return d.starting.Load() > 0 || d.moving.Load() > 0 || len(d.sessions.Live()) > 0
 }

@@ -29,6 +29,13 @@ func (d *daemon) routes() *api.Server {
 	api.Handle(s, api.OpDevTools, d.devTools)
 	api.Handle(s, api.OpUpload, d.upload)
 	api.HandleReceive(s, api.OpDownload, d.download)
+	api.Handle(s, api.OpAwaitField, d.awaitField)
+	api.Handle(s, api.OpGiveSecret, d.giveSecret)
+	api.Handle(s, api.OpHideSecrets, d.hideSecrets)
+	api.HandleFetch(s, api.OpBackup, d.backUp)
+	api.Handle(s, api.OpCheckRestore, d.checkRestore)
+	api.Handle(s, api.OpRestore, d.restore)
+	api.Handle(s, api.OpRestored, d.restored)
 	api.HandleTunnel(s, d.network.ServeTunnel)
 
 	tool(d, s, api.OpEndSession, d.endSession)
@@ -39,11 +46,11 @@ func (d *daemon) routes() *api.Server {
 	tool(d, s, api.OpSharePort, sharePort)
 	tool(d, s, api.OpListFiles, onFiles(files.Place.List))
 	tool(d, s, api.OpReadFile, onFiles(files.Place.Read))
-	tool(d, s, api.OpWriteFile, onFiles(files.Place.Write))
+	tool(d, s, api.OpWriteFile, d.writeFile)
 	tool(d, s, api.OpEditFile, onFiles(files.Place.Edit))
 	tool(d, s, api.OpObserve, onScreen(d, observe))
 	tool(d, s, api.OpRead, onScreen(d, read))
-	tool(d, s, api.OpAct, onScreen(d, runActions))
+	tool(d, s, api.OpAct, onScreen(d, d.runActions))
 	tool(d, s, api.OpOpenPath, onScreen(d, openPath))
 	tool(d, s, api.OpLaunchApp, onScreen(d, launchApp))
 	tool(d, s, api.OpStartDevTools, onScreen(d, startDevTools))
@@ -92,6 +99,7 @@ func tool[In any](d *daemon, s *api.Server, op api.Op[In, api.Reply], handle han
 			if ctx.Err() == nil && !c.byScript {
 				result = result.WithNetwork(c.State.network.News())
 			}
+			result = result.Hiding(&d.vault)
 			finish(result, err)
 			if ctx.Err() != nil || c.byScript { // the host will not read this reply
 				return err

@@ -19,7 +19,7 @@ import (
 
 func TestAPanicInACallsGoroutineFailsOnlyThatCall(t *testing.T) {
 	d := &daemon{sessions: session.NewRegistry[*workspace](1, nil), timelines: timeline.NewRecorder(t.TempDir(), timelineLimit)}
-	task := d.sessions.Start("owner", "title", time.Hour, newWorkspace(api.SessionConfig{}, strings.Repeat("k", 32), new(network.Member)))
+	task := d.sessions.Start("owner", "title", time.Hour, newWorkspace(api.SessionConfig{}, reply.NewRedactor(strings.Repeat("k", 32), &d.vault), new(network.Member)))
 	server := api.NewServer("1")
 	tool(d, server, api.OpRead, func(_ context.Context, _ *call, in api.Read) (reply.Reply, error) {
 		var listing conc.WaitGroup

@@ -47,9 +47,9 @@ func read(ctx context.Context, _ *call, d *desk.Desk, in api.Read) (reply.Reply,
 	return reply.Read(reading, in), err
 }
 
-func runActions(ctx context.Context, c *call, d *desk.Desk, in api.Act) (reply.Reply, error) {
+func (d *daemon) runActions(ctx context.Context, c *call, open *desk.Desk, in api.Act) (reply.Reply, error) {
 	in.Settle = c.byScript // its next call comes at once, with none of the time that a model takes
-	outcome, err := d.Actor.Act(ctx, in, c.State.place())
+	outcome, err := open.Actor.Act(ctx, in, c.State.place(), d.lender(c.State, in.Ticket))
 	return reply.Acted(outcome), c.verdict(outcome, err)
 }
 

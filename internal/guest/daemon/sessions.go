@@ -35,9 +35,9 @@ func (d *daemon) startSession(ctx context.Context, r *api.Request[api.StartSessi
 	if err != nil {
 		return api.Started{}, err
 	}
-	title = reply.WithoutKey(title, d.key)
+	title = d.vault.Hide(reply.WithoutKey(title, d.key))
 	d.owners.Beat(r.Body.Owner)
-	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options, d.key, member))
+	t := d.sessions.Start(r.Body.Owner, title, r.Body.Options.IdleTimeout, newWorkspace(r.Body.Options, reply.NewRedactor(d.key, &d.vault), member))
 	member.Begin(t.Context(), t.ID)
 	log.Printf("session %.8s started: %q", t.ID, title)
 	d.saveRecords()

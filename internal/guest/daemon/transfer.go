@@ -28,11 +28,11 @@ func (d *daemon) upload(ctx context.Context, r *api.Request[api.Upload]) (copied
 		}
 		return err
 	})
-	return copied, err
+	return copied, d.vault.HideInError(err)
 }
 
 func (d *daemon) download(ctx context.Context, r *api.Request[api.Path], w io.Writer) error {
-	return inSession(ctx, d, r, func(ctx context.Context, c *call) (err error) {
+	return d.vault.HideInError(inSession(ctx, d, r, func(ctx context.Context, c *call) (err error) {
 		finish := d.record(c, "file_transfer", r.Body)
 		defer func() { finish(reply.Plain(api.TextReply("sent to the user's machine")), err) }()
 		place := c.State.place()
@@ -42,7 +42,7 @@ func (d *daemon) download(ctx context.Context, r *api.Request[api.Path], w io.Wr
 			return err
 		}
 		return transfer.Pack(untilDone{ctx, w}, transfer.SourcePath(r.Body.Path, path), nil)
-	})
+	}))
 }
 
 type untilDone struct {

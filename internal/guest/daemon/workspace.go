@@ -41,6 +41,7 @@ type workspace struct {
 	activity activity
 	redactor *reply.Redactor
 	refs     surface.Refs
+	wanted   atomic.Pointer[wanted]
 
 	opening sync.Mutex // held while the screen is checked, opened or closed
 	// unannounced is a new screen that the host has yet to hear of. A command in the shell can open one.
@@ -50,10 +51,10 @@ type workspace struct {
 	desk atomic.Pointer[desk.Desk]
 }
 
-func newWorkspace(config api.SessionConfig, viewerKey string, member *network.Member) *workspace {
+func newWorkspace(config api.SessionConfig, redactor *reply.Redactor, member *network.Member) *workspace {
 	config.NoTimeline = config.NoTimeline || config.Private
 	config.DevToolsIdle = cmp.Or(config.DevToolsIdle, defaultDevToolsIdle)
-	w := &workspace{config: config, network: member, redactor: reply.NewRedactor(viewerKey), shell: shell.New(outputFolder())}
+	w := &workspace{config: config, network: member, redactor: redactor, shell: shell.New(outputFolder())}
 	w.cwd.Store(new(api.Home))
 	return w
 }

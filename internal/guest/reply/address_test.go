@@ -21,7 +21,7 @@ func TestNoPartOfARecordHoldsAnAddressesPassword(t *testing.T) {
 			"open_path": api.OpenPath{Path: address}, "launch_app": api.LaunchApp{URI: address},
 			"computer_act": api.Act{Actions: []api.Action{{Kind: "focus", URI: address}}},
 		} {
-			r := NewRedactor(viewerKey)
+			r := NewRedactor(viewerKey, new(Vault))
 			record := r.Record(tool, request, Reply{}, fmt.Errorf("%s, or %q, does not open", address, address))
 			lacks(t, r.Summary(tool, request)+whole(record), "hunter2")
 			if !strings.Contains(record.Arguments, "host") {
@@ -34,7 +34,7 @@ func TestNoPartOfARecordHoldsAnAddressesPassword(t *testing.T) {
 func TestAddressesInCommandsAndOutputLoseOnlyTheirCredentials(t *testing.T) {
 	const kept = `http://[::1]:80/@a {"a":"http://h:80","b":"x@y"} ssh://git@h:22/r@1 http://a/?pw=[7 characters] http://ann:[7 characters]@h ` +
 		`http://h:3000?to=a@b http://h:$PORT/@vite/client 1,http://h:8080,a@b http://h/?passengers=2 `
-	record := NewRedactor(viewerKey).Record("shell", api.Shell{Command: "git clone https://ann:hunter2@h/r"},
+	record := NewRedactor(viewerKey, new(Vault)).Record("shell", api.Shell{Command: "git clone https://ann:hunter2@h/r"},
 		Plain(api.TextReply(kept+"DB=postgres://ann:hunter2@h\n")), nil)
 	equal(t, record.Summary, "$ git clone https://ann:[7 characters]@h/r")
 	equal(t, record.Result, kept+"DB=postgres://ann:[7 characters]@h\n")
@@ -42,7 +42,7 @@ func TestAddressesInCommandsAndOutputLoseOnlyTheirCredentials(t *testing.T) {
 }
 
 func TestACommandThatFollowsACredentialIsRecorded(t *testing.T) {
-	record := NewRedactor(viewerKey).Record("shell", api.Shell{Command: "curl http://h/?token=ab\nreboot\ncurl 'http://h/?pw=ab';rm _ſ://a:b@h"}, Reply{}, nil)
+	record := NewRedactor(viewerKey, new(Vault)).Record("shell", api.Shell{Command: "curl http://h/?token=ab\nreboot\ncurl 'http://h/?pw=ab';rm _ſ://a:b@h"}, Reply{}, nil)
 	if want := `token=[2 characters]\nreboot\ncurl 'http://h/?pw=[2 characters]';rm`; !strings.Contains(record.Arguments, want) {
 		t.Errorf("recorded %s", record.Arguments)
 	}
@@ -52,7 +52,7 @@ func TestARecordSaysWhetherTheCallRan(t *testing.T) {
 	for want, err := range map[string]error{
 		"": nil, "failed": screen.ErrQueued, "refused": screen.ErrUserHasControl, "interrupted": &act.Stopped{Cause: screen.ErrUserHasControl},
 	} {
-		equal(t, NewRedactor(viewerKey).Record("computer_act", api.Act{}, Reply{}, err).Outcome, want)
+		equal(t, NewRedactor(viewerKey, new(Vault)).Record("computer_act", api.Act{}, Reply{}, err).Outcome, want)
 	}
 }
 

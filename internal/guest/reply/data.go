@@ -49,7 +49,11 @@ func AsData(r Reply, err error) (api.Reply, error) {
 	} else if d = r.data(w); r.reopened {
 		d.Notes = append(d.Notes, reopenedNote)
 	}
-	return api.Reply{Text: []string{asJSON(d)}, Image: r.image, ImageType: r.imageType}, nil
+	text := asJSON(d)
+	if r.vault != nil {
+		text = string(r.vault.HideInJSON([]byte(text)))
+	}
+	return api.Reply{Text: []string{text}, Image: r.image, ImageType: r.imageType}, nil
 }
 
 // PageFailure returns an error if a page did not load, or its server failed. An agent reads of that in the reply, but

@@ -54,6 +54,15 @@ var failures = map[act.Failure]string{
 	act.ErrFocusUnknown: "the page does not say which field has the keyboard, so nothing was cleared or typed; " +
 		"wait and try again, or clear it with key actions",
 	act.ErrNoBrowserWindow: "the browser showed no window; observe, then try again",
+
+	act.ErrNoSecretField: "the secret was not typed: it goes only into a text field of a web page, never the address bar, " +
+		"a terminal or an application; give that field as the target",
+	act.ErrSecretMoved:   "the secret was not typed, since the page took the keyboard from the field or went on; call computer_read, and try again",
+	act.ErrSecretCut:     "only a part of the secret was typed, since the keyboard did not go on to the next box; call computer_read, and try again with clear: true",
+	act.ErrSecretTooLong: "the secret was not typed, since the field has no room for it; check that it is the right field, or pass clear: true",
+	act.ErrSecretAltered: "the field did not keep the secret as it is, so do not submit it; check that it is the right field, or use ask_user",
+	act.ErrSecretUnsure: "the page went on, or stopped, just as the secret was typed, so the field may not have got it; " +
+		"it went nowhere else. Call computer_read",
 }
 
 const userHasControl = "the user has control of this screen, so your input is paused. " +

@@ -1,7 +1,7 @@
 // Package reply words, bounds and redacts what came of a call. It does no I/O.
 //
 // A Reply is worded twice by the same code: once for the agent, and once for the timeline, which differs only in
-// what it hides. Text from the screen enters a reply through wording.clip and nowhere else.
+// what it hides. The values of the user's secrets are hidden from both. Text from the screen enters a reply through wording.clip and nowhere else.
 package reply
 
 import (
@@ -24,7 +24,27 @@ type Reply struct {
 	secrets      []string     // that the call came across
 	effects      []act.Effect // of the actions that ran
 	reopened     bool
-	network      []string // lines on connections that were not made
+	network      []string          // lines on connections that were not made
+	vault        *Vault            // nil hides nothing
+	hidden       map[string]string // what the vault has made of each text, since a second reader mostly gets the same
+}
+
+// Hiding keeps the vault's values from every reader of the reply, and of the error that comes with it.
+func (r Reply) Hiding(vault *Vault) Reply {
+	if r.vault != vault {
+		r.vault, r.hidden = vault, map[string]string{}
+	}
+	return r
+}
+
+func (r Reply) hide(text string) string {
+	if r.vault == nil {
+		return text
+	}
+	if _, known := r.hidden[text]; !known {
+		r.hidden[text] = r.vault.Hide(text)
+	}
+	return r.hidden[text]
 }
 
 // Plain is the reply of a tool that has bounded its own text, and reads nothing from the screen.
@@ -40,7 +60,12 @@ func (r Reply) Reopened() Reply {
 
 const reopenedNote = "The screen had died and was reopened empty; its windows are gone."
 
-func (r Reply) blocks(w wording) []string { return r.withNetworkBlock(r.ownBlocks(w)) }
+func (r Reply) blocks(w wording) (hidden []string) {
+	for _, block := range r.withNetworkBlock(r.ownBlocks(w)) {
+		hidden = append(hidden, r.hide(block))
+	}
+	return hidden
+}
 
 func (r Reply) ownBlocks(w wording) []string {
 	if r.words == nil {
@@ -63,7 +88,7 @@ func (r Reply) failure(w wording, err error) string {
 	if r.afterFailure != nil {
 		lines = append(lines, r.afterFailure(w)...)
 	}
-	return strings.Join(append(lines, r.network...), "\n")
+	return r.hide(strings.Join(append(lines, r.network...), "\n"))
 }
 
 // ForAgent words a result for the agent. An error replaces the reply.

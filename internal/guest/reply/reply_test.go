@@ -178,7 +178,7 @@ func TestAnswers(t *testing.T) {
 	answer := ask.Answered{Message: "Which?", Answer: ask.Answer{Choice: "Work", Text: "4711"}}
 	r := Asked(Asking{Message: "Which?", Answered: true, Answers: []ask.Answered{answer}, ScreenErr: errors.New("no slot")})
 	equal(t, told(r, nil), "The user answered: Work\n4711\n--\nNo screenshot: no slot")
-	equal(t, NewRedactor(viewerKey).Record("ask_user", api.Ask{}, r, nil).Result, "The user answered: Work\n[4 characters]\nNo screenshot: no slot")
+	equal(t, NewRedactor(viewerKey, new(Vault)).Record("ask_user", api.Ask{}, r, nil).Result, "The user answered: Work\n[4 characters]\nNo screenshot: no slot")
 }
 
 func TestPagesAreBoundedAndTogetherHoldEveryElement(t *testing.T) {

@@ -16,6 +16,7 @@ var pathVerbs = map[string]string{"set_cwd": "cd", "list_files": "list", "file_t
 func describe(tool string, request any, effects []act.Effect) (summary string, arguments any) {
 	switch r := request.(type) {
 	case api.Act:
+		r.Ticket = ""
 		r.Actions, summary = describeActions(r.Actions, effects)
 		return summary, r
 	case api.Read:
@@ -71,6 +72,9 @@ func describeActions(actions []api.Action, effects []act.Effect) (masked []api.A
 		}
 		words := append([]string{a.Kind}, a.Modifiers...)
 		words = append(words, cmp.Or(a.Ref, a.Target), a.Key, a.Text, a.Direction, a.Application)
+		if a.Secret != "" {
+			words = append(words, marker(a.Secret))
+		}
 		if a.X != nil && a.Y != nil {
 			words = append(words, fmt.Sprintf("(%d, %d)", *a.X, *a.Y))
 		}

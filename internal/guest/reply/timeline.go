@@ -30,7 +30,8 @@ type Record struct {
 // Redactor words one session's calls for its timeline. It remembers the card numbers and one-time codes that
 // the session has come across, and hides them wherever they show up later. It is safe for concurrent use.
 type Redactor struct {
-	key string
+	key   string
+	vault *Vault
 
 	mu      sync.Mutex
 	secrets secrets
@@ -38,8 +39,10 @@ type Redactor struct {
 	sawKey bool
 }
 
-// NewRedactor returns a redactor that also hides the viewer key.
-func NewRedactor(viewerKey string) *Redactor { return &Redactor{key: viewerKey} }
+// NewRedactor returns a redactor that also hides the viewer key, and the vault's values.
+func NewRedactor(viewerKey string, vault *Vault) *Redactor {
+	return &Redactor{key: viewerKey, vault: vault}
+}
 
 // WithoutKey returns text without the viewer key and its beginning, which is the VNC password.
 func WithoutKey(text, key string) string {
@@ -58,7 +61,7 @@ func (r *Redactor) Summary(tool string, request any) string {
 		r.sawKey = r.sawKey || slices.ContainsFunc(batch.Actions, func(a api.Action) bool { return WithoutKey(a.Text, r.key) != a.Text })
 	}
 	summary, _ := describe(tool, request, nil)
-	return r.summary(hiderFor(request)(summary))
+	return r.summary(hiderFor(request)(r.vault.Hide(summary)))
 }
 
 // Record describes a call that has ended.
@@ -68,9 +71,10 @@ func (r *Redactor) Record(tool string, request any, result Reply, err error) Rec
 	r.secrets = r.secrets.with(result.secrets, distinctive)
 	w := wording{timeline: true, secrets: r.secrets.with(result.secrets, always)}
 
+	result = result.Hiding(r.vault)
 	summary, arguments := describe(tool, request, result.effects)
-	hide := hiderFor(request)
-	record := Record{Summary: r.summary(hide(summary)), Arguments: cut(r.redact(inStrings(asJSON(arguments), hide)), maxArguments)}
+	hide, given := hiderFor(request), string(r.vault.HideInJSON([]byte(asJSON(arguments))))
+	record := Record{Summary: r.summary(hide(r.vault.Hide(summary))), Arguments: cut(r.redact(inStrings(given, hide)), maxArguments)}
 	if err != nil {
 		record.Result, record.Outcome = r.redact(hide(result.failure(w, err))), outcomeOf(err)
 		return record

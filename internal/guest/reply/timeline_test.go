@@ -36,7 +36,7 @@ func TestOnlyTextThatTheScreenShowsIsRecorded(t *testing.T) {
 	effects := make([]act.Effect, 6)
 	effects[0].Entered = []act.Entry{{Text: "ann\t", Exposure: act.Shown}, {Text: "hunter2\n"}}
 	effects[5].Entered = []act.Entry{{Text: "April", Exposure: act.Private}}
-	redactor := NewRedactor(viewerKey)
+	redactor := NewRedactor(viewerKey, new(Vault))
 
 	lacks(t, redactor.Summary("computer_act", request), "ann", "hunter2")
 	record := redactor.Record("computer_act", request, Acted(act.Outcome{Effects: effects}), errors.New("stopped"))
@@ -67,14 +67,14 @@ func TestAPrivateFieldsValueIsToldButNotRecorded(t *testing.T) {
 		if got := told(r, nil); !strings.Contains(got, card) || !strings.Contains(got, "737") {
 			t.Errorf("the agent is told only:\n%s", got)
 		}
-		lacks(t, NewRedactor(viewerKey).Record("tool", nil, r, nil).Result, "4929", "5678", `"737`, " 737")
+		lacks(t, NewRedactor(viewerKey, new(Vault)).Record("tool", nil, r, nil).Result, "4929", "5678", `"737`, " 737")
 	}
-	equal(t, strings.Split(NewRedactor(viewerKey).Record("tool", nil, Read(look.Elements{View: view}, api.Read{}), nil).Result, "\n")[4],
+	equal(t, strings.Split(NewRedactor(viewerKey, new(Vault)).Record("tool", nil, Read(look.Elements{View: view}, api.Read{}), nil).Result, "\n")[4],
 		`e4 button "" (737,2) in "code [3 characters] of 17370"`)
 }
 
 func TestACardNumberStaysHiddenWhereverItShowsUpLater(t *testing.T) {
-	redactor := NewRedactor(viewerKey)
+	redactor := NewRedactor(viewerKey, new(Vault))
 	typed := []act.Effect{{Entered: []act.Entry{{Text: card + "\t", Exposure: act.Private}, {Text: "737\t", Exposure: act.Private}, {Text: "Martin", Exposure: act.Private}}}}
 	redactor.Record("computer_act", api.Act{}, Acted(act.Outcome{Effects: typed}), errors.New("a later action failed"))
 
@@ -113,7 +113,7 @@ func TestTheViewerKeyIsNeverRecordedNorAnyImageAfterIt(t *testing.T) {
 			return r.Summary("computer_act", api.Act{Actions: []api.Action{{Kind: "type", Text: viewerKey}}})
 		},
 	} {
-		r := NewRedactor(viewerKey)
+		r := NewRedactor(viewerKey, new(Vault))
 		before := r.Record("computer_observe", nil, picture, nil).Image
 		lacks(t, leak(r), viewerKey[:8], viewerKey[8:16])
 		if after := r.Record("computer_observe", nil, picture, nil).Image; before == nil || after != nil {
@@ -128,11 +128,11 @@ func TestWhatAFieldHoldsIsRecordedOnlyIfTheScreenShowsIt(t *testing.T) {
 	}})
 	const lines = "\nactions[0]: The field holds \"ANN\".\nactions[2]: The field holds %q."
 	equal(t, told(result, nil), "Ran 3 actions."+fmt.Sprintf(lines, "49 29"))
-	equal(t, NewRedactor(viewerKey).Record("computer_act", api.Act{}, result, errors.New("stopped")).Result, "stopped"+fmt.Sprintf(lines, "[5 characters]"))
+	equal(t, NewRedactor(viewerKey, new(Vault)).Record("computer_act", api.Act{}, result, errors.New("stopped")).Result, "stopped"+fmt.Sprintf(lines, "[5 characters]"))
 }
 
 func TestAJobsInputIsNotRecorded(t *testing.T) {
-	redactor, request := NewRedactor(viewerKey), api.ShellJob{Job: "j1", Input: "hunter2\n"}
+	redactor, request := NewRedactor(viewerKey, new(Vault)), api.ShellJob{Job: "j1", Input: "hunter2\n"}
 	equal(t, redactor.Summary("shell_job", request), "type [8 characters] to job j1")
 	lacks(t, whole(redactor.Record("shell_job", request, Reply{}, nil)), "hunter2")
 }

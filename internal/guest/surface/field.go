@@ -22,6 +22,8 @@ type Field struct {
 	Limit int
 	// Box is whether it is one of a row of small fields, among which the page may pass the keyboard on.
 	Box bool
+	// Receiver is nil unless it can take a secret.
+	Receiver Receiver
 }
 
 // FieldKind says how a field takes keys.

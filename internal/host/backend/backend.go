@@ -31,6 +31,8 @@ type Backend interface {
 
 	// Inspect finds the computer. It changes nothing.
 	Inspect(context.Context) (Instance, error)
+	// HasHome reports whether there is a home folder, which a missing computer may have left.
+	HasHome(context.Context) (bool, error)
 	// Diagnose adds the problems and warnings that only this backend can know of.
 	Diagnose(context.Context, *Status) error
 	// Ensure begins one attempt to make the computer run.

@@ -45,6 +45,15 @@ func (c *Computer) Dial(ctx context.Context) (net.Conn, error) {
 	return conn, err
 }
 
+// HasHome reports whether the computer exists, or has been removed and left its home folder.
+func (c *Computer) HasHome(ctx context.Context) (bool, error) {
+	found, err := c.inspect(ctx)
+	if err != nil || found.State != StateMissing {
+		return err == nil, err
+	}
+	return c.backend.HasHome(ctx)
+}
+
 // Logs copies the computer's log, running or not. With follow, it goes on until the computer stops or ctx ends.
 func (c *Computer) Logs(ctx context.Context, out io.Writer, follow bool) error {
 	found, err := c.inspect(ctx)

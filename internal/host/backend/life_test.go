@@ -60,6 +60,8 @@ func (*memory) Remote() bool                                                  { 
 func (*memory) Diagnose(context.Context, *backend.Status) error               { return nil }
 func (*memory) Logs(context.Context, backend.Instance, io.Writer, bool) error { return nil }
 
+func (m *memory) HasHome(context.Context) (bool, error) { return m.home != "", nil }
+
 func (m *memory) Image(context.Context) (backend.Image, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

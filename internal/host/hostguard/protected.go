@@ -6,7 +6,7 @@ var inHome = []string{
 	".ssh", ".aws", ".azure", ".gnupg", ".docker", ".kube", ".oci", ".password-store", ".netrc", "_netrc", ".pgpass",
 	".git-credentials", ".npmrc", ".pypirc", ".vault-token", ".terraform.d", ".cargo/credentials", ".cargo/credentials.toml",
 	".gem/credentials", ".m2/settings.xml", ".config/gcloud", ".config/gh", ".config/op", ".config/rclone",
-	".config/containers", ".local/share/keyrings", ".local/share/kwalletd", "Library/Keychains",
+	".config/computer-mcp", ".config/containers", ".local/share/keyrings", ".local/share/kwalletd", "Library/Keychains",
 	"AppData/Roaming/gcloud", "AppData/Roaming/Microsoft/Credentials", "AppData/Local/Microsoft/Credentials",
 	"AppData/Roaming/Microsoft/Protect", ".bash_history", ".zsh_history",
 	// Browsers' logins.

@@ -139,6 +139,19 @@ func (j *Jar) save(force bool) {
 	}
 }
 
+// Flush saves the cookies as the open browsers have them now.
+func (j *Jar) Flush(ctx context.Context) {
+	time.Sleep(announcementLag)
+	j.catchUp(ctx)
+	j.save(true)
+}
+
+// HoldFile keeps the file as it is until release is called.
+func (j *Jar) HoldFile() (release func()) {
+	j.saving.Lock()
+	return j.saving.Unlock
+}
+
 // catchUp takes in what the open browsers have not yet passed on, without waiting long for a stuck one.
 func (j *Jar) catchUp(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)

@@ -37,6 +37,7 @@ type fieldAnswer struct {
 	Content            *contentAnswer
 	Input              surface.InputType
 	Box, ReadOnly      bool
+	Plain              bool
 }
 
 func (a *fieldAnswer) field(in realm) surface.Field {
@@ -45,6 +46,9 @@ func (a *fieldAnswer) field(in realm) surface.Field {
 		field.Editor, field.Key = editor{realm: in, number: a.ID}, fmt.Sprint(in.frame.Key(), "/", in.id, "/", a.ID)
 		field.Content, field.Input, field.Limit, field.Box = a.Content.content(), a.Input, a.Limit, a.Box
 		field.ReadOnly = a.ReadOnly
+	}
+	if a.Plain {
+		field.Receiver = editor{realm: in, number: a.ID}
 	}
 	return field
 }
@@ -76,11 +80,11 @@ type editor struct {
 	number int
 }
 
-func ask[T any](ctx context.Context, e editor, step string, args ...any) (*T, error) {
+func askField[T any](ctx context.Context, e editor, function script, step string, args ...any) (*T, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, surface.ErrPageHung)
 	defer cancel()
 	var answer *T
-	err := e.realm.run(ctx, fieldScript, &answer, append([]any{step, e.number}, args...)...)
+	err := e.realm.run(ctx, function, &answer, append([]any{step, e.number}, args...)...)
 	if err == nil && answer == nil {
 		err = surface.ErrGone
 	}
@@ -88,7 +92,7 @@ func ask[T any](ctx context.Context, e editor, step string, args ...any) (*T, er
 }
 
 func (e editor) Read(ctx context.Context) (surface.Content, error) {
-	answer, err := ask[contentAnswer](ctx, e, "read")
+	answer, err := askField[contentAnswer](ctx, e, fieldScript, "read")
 	if err != nil {
 		return surface.Content{}, err
 	}
@@ -96,11 +100,11 @@ func (e editor) Read(ctx context.Context) (surface.Content, error) {
 }
 
 func (e editor) Select(ctx context.Context, from, to int) error {
-	_, err := ask[bool](ctx, e, "select", from, to)
+	_, err := askField[bool](ctx, e, fieldScript, "select", from, to)
 	return err
 }
 
 func (e editor) Put(ctx context.Context, text string) error {
-	_, err := ask[bool](ctx, e, "put", text)
+	_, err := askField[bool](ctx, e, fieldScript, "put", text)
 	return err
 }

@@ -4,7 +4,7 @@
  * @typedef {'exact' | 'unplaced' | 'rendered' | 'partial' | 'chosen'} Fidelity
  * @typedef {{before: string, selected?: string, after?: string, fidelity: Fidelity, password?: boolean, gone?: boolean}} Content
  * @typedef {'outside' | 'none' | 'unknown' | 'line' | 'lines' | 'code' | 'terminal'} Kind
- * @typedef {{kind: Kind, autocomplete?: string, id?: number, content?: Content, input?: string, limit?: number, box?: boolean, readOnly?: boolean}} Field
+ * @typedef {{kind: Kind, autocomplete?: string, id?: number, content?: Content, input?: string, limit?: number, box?: boolean, readOnly?: boolean, plain?: boolean}} Field
  * @typedef {{id: number, field: HTMLInputElement, shown: HTMLElement, code: boolean, trail: Trail}} Entry shown is what draws the field's text
  */
 
@@ -119,7 +119,8 @@ function field(step, id, first, second) { // eslint-disable-line no-unused-vars
     if (known.length > 200) known.shift();
     const input = inParts.test(element.type ?? '') ? element.type : undefined;
     const limit = Math.max(element.maxLength ?? 0, 0), readOnly = element.matches('[readonly], [aria-readonly=true]');
-    return { kind, autocomplete, id: entry.id, content: content(entry), input, limit, box: isBox(element), readOnly };
+    const plain = shown === element && !input && element.matches('input, textarea');
+    return { kind, autocomplete, id: entry.id, content: content(entry), input, limit, box: isBox(element), readOnly, plain };
   }
 
   /** Moves an entry to the field that the page has drawn in place of its own. @param {Entry} entry */

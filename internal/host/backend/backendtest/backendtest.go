@@ -114,6 +114,13 @@ func (s suite) wantRunning(version string) backend.Instance {
 	return found
 }
 
+func (s suite) wantHome(want bool) {
+	s.t.Helper()
+	if has, err := s.server().HasHome(s.t.Context()); has != want || err != nil {
+		s.t.Errorf("is there a home? %v, %v", has, err)
+	}
+}
+
 func (s suite) wantText(text string, phrases ...string) {
 	s.t.Helper()
 	for _, phrase := range phrases {
@@ -239,10 +246,12 @@ func homeGoesOnlyOnRequest(s suite) {
 	if state := s.inspect().State; state != backend.StateMissing {
 		s.t.Errorf("after its removal it is %s", state)
 	}
+	s.wantHome(true)
 	s.start()
 	s.wantRunning("0.0.1")
 
 	s.check(s.server().Remove(ctx, true, allow, func(string) {}))
+	s.wantHome(false)
 	s.start()
 	if text := s.rig.ReadHome(); text != "" {
 		s.t.Errorf("home still holds %q", text)

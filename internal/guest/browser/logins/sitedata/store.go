@@ -2,6 +2,7 @@ package sitedata
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
@@ -71,6 +72,24 @@ func (s *Store) others(than *Member) []*Member {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(s.members), func(m *Member) bool { return m == than })
+}
+
+// Flush saves the data as the open browsers have it now.
+func (s *Store) Flush(ctx context.Context) {
+	var replicas []*replica
+	for _, m := range s.others(nil) {
+		m.mu.Lock()
+		replicas = slices.AppendSeq(replicas, maps.Values(m.replicas))
+		m.mu.Unlock()
+	}
+	catchUp(ctx, replicas)
+	s.saveAll()
+}
+
+// HoldFiles keeps the files as they are until release is called.
+func (s *Store) HoldFiles() (release func()) {
+	s.saving.Lock()
+	return s.saving.Unlock
 }
 
 func (s *Store) saveAll() {
