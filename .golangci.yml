@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
-  build-tags: [keyring, office, released]
+  build-tags: [cluster, keyring, office, released]
 
 linters:
   default: standard

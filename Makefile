@@ -3,7 +3,7 @@ BINARY := bin/computer-mcp
 FIREFOX_TEST := TestViewerInFirefoxAndANativeClient
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 
-.PHONY: build image demo dist test test-install test-clients lint cross unit e2e firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-clients test-kubernetes bench-kubernetes lint cross unit e2e firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -29,6 +29,12 @@ test-install:
 
 test-clients: image
 	$(WITH_ENGINE) scripts/test-clients.sh $(BINARY)
+
+test-kubernetes: image
+	$(WITH_ENGINE) scripts/with-engines.sh scripts/with-cluster.sh scripts/test-kubernetes.sh
+
+bench-kubernetes: image
+	$(WITH_ENGINE) scripts/with-cluster.sh go run ./bench -run ^cluster
 
 lint:
 	scripts/lint.sh

@@ -84,13 +84,15 @@ func TestReplyDoesNoInputOrOutput(t *testing.T) {
 
 func TestSomePackagesHaveOnlyTheseImporters(t *testing.T) {
 	importers := map[string][]string{
-		engine:                   {"computer-mcp/docker"},
-		"computer-mcp/docker":    {"computer-mcp/docker", "computer-mcp/cmd/computer-mcp"},
-		x11:                      {guest + "screen/x11", "computer-mcp/e2e/fixture"},
-		devTools:                 {guest + "browser", guest + "surface/web", "computer-mcp/e2e/fixture"},
-		guest + "reply":          {guest + "daemon"},
-		guest + "surface/web":    {guest + "surface/front"},
-		guest + "surface/native": {guest + "surface/front", guest + "daemon/desk"},
+		engine:                            {"computer-mcp/docker"},
+		"computer-mcp/docker":             {"computer-mcp/docker", "computer-mcp/cmd/computer-mcp"},
+		"k8s.io":                          {"computer-mcp/internal/host/kube"},
+		"computer-mcp/internal/host/kube": {"computer-mcp/cmd/computer-mcp"},
+		x11:                               {guest + "screen/x11", "computer-mcp/e2e/fixture"},
+		devTools:                          {guest + "browser", guest + "surface/web", "computer-mcp/e2e/fixture"},
+		guest + "reply":                   {guest + "daemon"},
+		guest + "surface/web":             {guest + "surface/front"},
+		guest + "surface/native":          {guest + "surface/front", guest + "daemon/desk"},
 	}
 	for path, imports := range goList(t, `{{join .Imports " "}}`) {
 		for _, imported := range imports {

@@ -42,7 +42,12 @@ type Status struct {
 }
 
 // EngineStatus says which engine answered, and why it was asked.
-type EngineStatus backend.EngineStatus
+type EngineStatus struct {
+	Host    string `json:"host"`
+	Reason  string `json:"reason"`
+	Version string `json:"version"`
+	Remote  bool   `json:"remote"`
+}
 
 // ImageStatus describes the image that the settings choose.
 type ImageStatus backend.ImageStatus
@@ -50,8 +55,12 @@ type ImageStatus backend.ImageStatus
 // Status finds out as much as it can. It builds, starts and changes nothing.
 func (c *Computer) Status(ctx context.Context) Status {
 	s := c.life.Status(ctx)
+	var engine *EngineStatus
+	if e := s.Engine; e != nil {
+		engine = &EngineStatus{Host: e.Host, Reason: e.Reason, Version: e.Version, Remote: e.Remote}
+	}
 	return Status{
-		Name: s.Name, Engine: (*EngineStatus)(s.Engine), Image: (*ImageStatus)(s.Image), State: string(s.State),
+		Name: s.Name, Engine: engine, Image: (*ImageStatus)(s.Image), State: string(s.State),
 		ContainerImage: s.ContainerImage, UpgradePending: s.UpgradePending, Problems: s.Problems, Warnings: s.Warnings,
 	}
 }

@@ -13,19 +13,14 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/system"
 
-	"computer-mcp/docker/internal/seccomp"
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/seccomp"
+	"computer-mcp/internal/host/zone"
 	"computer-mcp/internal/settings"
 )
 
-const (
-	maxProcesses = 8192
-	sharedMemory = 2 << 30
-)
-
-// capabilities are those that sudo and apt need. Chromium's sandbox gets its own in a user namespace.
-var capabilities = []string{"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETGID", "SETUID"}
+const maxProcesses = 8192
 
 // plan is all that varies between containers.
 type plan struct {
@@ -99,7 +94,7 @@ func (p plan) configure() (*container.Config, *container.HostConfig) {
 	config := &container.Config{
 		Image:        p.image,
 		Hostname:     "computer",
-		Env:          []string{"TZ=" + hostZone(), api.RestrictedVariable + "=" + strconv.FormatBool(p.restricted)},
+		Env:          []string{"TZ=" + zone.Host(), api.RestrictedVariable + "=" + strconv.FormatBool(p.restricted)},
 		Labels:       labels(p.name),
 		ExposedPorts: exposed,
 	}
@@ -112,10 +107,10 @@ func (p plan) configure() (*container.Config, *container.HostConfig) {
 		PortBindings: bindings,
 		Mounts:       []mount.Mount{{Type: mount.TypeVolume, Source: homeVolume(p.name), Target: api.Home}},
 		CapDrop:      []string{"ALL"},
-		CapAdd:       capabilities,
+		CapAdd:       backend.Capabilities,
 		SecurityOpt:  []string{"seccomp=" + seccomp.Profile},
 		IpcMode:      container.IPCModePrivate,
-		ShmSize:      sharedMemory,
+		ShmSize:      backend.SharedMemory,
 		LogConfig:    container.LogConfig{Type: "json-file", Config: map[string]string{"max-size": "10m", "max-file": "3"}},
 	}
 }

@@ -6,11 +6,13 @@ import (
 
 	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/container"
+
+	"computer-mcp/internal/host/backend"
 )
 
 // podmanCapabilities stand in for our seccomp profile. Podman takes a profile only as a file on the engine's
 // machine. Its default one allows all that Chromium's sandbox needs, but chroot only with that capability.
-var podmanCapabilities = append(slices.Clone(capabilities), "SYS_CHROOT")
+var podmanCapabilities = append(slices.Clone(backend.Capabilities), "SYS_CHROOT")
 
 func isPodman(v types.Version) bool {
 	return slices.ContainsFunc(v.Components, func(c types.ComponentVersion) bool { return mentions(c.Name, "podman") })

@@ -17,10 +17,11 @@ const tailLines = 20
 var (
 	stepLine    = regexp.MustCompile(`(?i)^(?:\[\d+/\d+\] )?step (\d+)/(\d+) ?: `) // Podman numbers the stage first
 	colourCode  = regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`)
+	digestLine  = regexp.MustCompile(`: digest: (sha256:[0-9a-f]{64})`)
 	builderLine = regexp.MustCompile(`^(--->|Removing intermediate container)`)
 )
 
-// message is one object in the stream of a build or pull.
+// message is one object in the stream of a build, pull or push.
 type message struct {
 	Stream         string
 	Status         string
@@ -37,12 +38,24 @@ type follower struct {
 	reported   time.Time
 	tail       []string
 	downloaded map[string]int64 // bytes by layer
+	digest     string
 }
 
 // follow reads and closes the stream. The engine reports a failure inside it, after a successful status.
 func follow(stream io.ReadCloser, action string, progress func(string)) error {
-	defer func() { _ = stream.Close() }()
+	_, err := followPush(stream, action, progress)
+	return err
+}
+
+// followPush also returns the digest of what was pushed, if the engine tells it.
+func followPush(stream io.ReadCloser, action string, progress func(string)) (digest string, err error) {
 	f := follower{action: action, progress: progress, downloaded: map[string]int64{}}
+	err = f.read(stream)
+	return f.digest, err
+}
+
+func (f *follower) read(stream io.ReadCloser) error {
+	defer func() { _ = stream.Close() }()
 	for decoder := json.NewDecoder(stream); ; {
 		var m message
 		switch err := decoder.Decode(&m); {
@@ -79,7 +92,11 @@ func (f *follower) output(text string) {
 }
 
 func (f *follower) transfer(m message) {
-	if m.Status != "Downloading" {
+	if pushed := digestLine.FindStringSubmatch(m.Status); pushed != nil {
+		f.digest = pushed[1]
+	}
+	verb := map[string]string{"Downloading": "downloaded", "Pushing": "read"}[m.Status]
+	if verb == "" {
 		f.report(m.Status)
 		return
 	}
@@ -88,7 +105,7 @@ func (f *follower) transfer(m message) {
 	for _, bytes := range f.downloaded {
 		total += bytes
 	}
-	f.report(fmt.Sprintf("%d MB downloaded", total/1e6))
+	f.report(fmt.Sprintf("%d MB %s", total/1e6, verb))
 }
 
 func (f *follower) report(detail string) {

@@ -219,10 +219,10 @@ func (b *box) keptName() string {
 
 // loss says what went with the container that this one replaced, if anything.
 func (b *box) loss() string {
-	const gone = "The home folder is as it was, but what was installed outside it is gone."
+	const gone = backend.OutsideHomeIsGone
 	switch b.Config.Labels[reasonLabel] {
 	case reasonUpgrade:
-		return "The computer was upgraded to a newer image (version " + b.version() + "). " + gone
+		return backend.UpgradeNote(b.version())
 	case reasonPorts:
 		return "A port of the stopped computer was taken, so its container was made again. " + gone
 	case reasonNetwork:

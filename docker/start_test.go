@@ -11,6 +11,8 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"golang.org/x/sync/errgroup"
 
+	"computer-mcp/internal/host/zone"
+
 	"computer-mcp/internal/api"
 )
 
@@ -34,7 +36,7 @@ func TestContainerIsConfined(t *testing.T) {
 		t.Errorf("limits: %+v", h.Resources)
 	}
 	for script, want := range map[string]string{
-		"id -un; uname -n; echo $TZ":                          "computer\ncomputer\n" + hostZone(),
+		"id -un; uname -n; echo $TZ":                          "computer\ncomputer\n" + zone.Host(),
 		"grep -E '^(CapBnd|Seccomp):' /proc/self/status":      "CapBnd:\t00000000200000fb\nSeccomp:\t2",
 		"df --output=size -BG /dev/shm | tail -n 1":           "2G",
 		"unshare --user --map-root-user chroot / echo nested": "nested",

@@ -9,9 +9,6 @@ import (
 	"computer-mcp/internal/host/backend"
 )
 
-// stopSeconds is the daemon's time to end its sessions. Podman's default is none.
-const stopSeconds = 20
-
 func (d *driver) Stop(ctx context.Context, found backend.Instance) error {
 	e, name, err := d.named(ctx)
 	if err != nil {
@@ -20,9 +17,9 @@ func (d *driver) Stop(ctx context.Context, found backend.Instance) error {
 	if found.State == backend.StatePaused {
 		_ = e.ContainerUnpause(ctx, found.ID) // if this matters, the stop fails
 	}
-	err = e.ContainerStop(ctx, found.ID, container.StopOptions{Timeout: new(stopSeconds)})
+	err = e.ContainerStop(ctx, found.ID, container.StopOptions{Timeout: new(backend.StopSeconds)})
 	if g := e.gatewayOf(ctx, name); err == nil && g != nil { // it is on its way, but the caller may go on to remove it
-		err = e.ContainerStop(ctx, g.ID, container.StopOptions{Timeout: new(stopSeconds)})
+		err = e.ContainerStop(ctx, g.ID, container.StopOptions{Timeout: new(backend.StopSeconds)})
 	}
 	if err != nil && !errdefs.IsNotFound(err) {
 		return e.failed("stopping the computer", err)

@@ -20,10 +20,10 @@ const (
 		deep=$(printf 'folder-%03d/' $(seq 40)); mkdir -p $deep; touch -d '1969-01-02 03:04:05.678' $deep/old
 		truncate -s 20G sparse; echo middle | dd of=sparse bs=1M seek=9000 conv=notrunc status=none
 		sudo sh -c 'echo root >roots; chmod 600 roots; mkdir -m 700 theirs; echo x >theirs/x; chown -R 33:44 theirs'
-		python3 -c 'import socket; socket.socket(socket.AF_UNIX).bind("../socket")
+		python3 -c 'import socket; socket.socket(socket.AF_UNIX).bind("../socket"); import os; os.setxattr("tool", "user.a", b"b")
 for n in range(100_000): open(f"many/{n}", "w").write(str(n))'`
 	fingerprint = `cd ~/odd && sudo find . -printf '%p %y %m %U:%G %T@ %n %l\0' | sort -z | sha256sum
-		sudo tar c --sort=name --exclude=sparse . | sha256sum
+		sudo tar c --sort=name --exclude=sparse . | sha256sum; python3 -c 'import os; print(os.getxattr("tool", "user.a"))'
 		stat -c %s sparse; test $(du -k sparse | cut -f1) -lt 100 && dd if=sparse bs=1M skip=9000 count=1 status=none | tr -d '\0'`
 )
 

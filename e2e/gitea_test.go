@@ -33,14 +33,14 @@ func serveGitea(t *testing.T, c *harness.Computer, setUp string) {
 	if program == "" {
 		t.Fatal("E2E_GITEA must name Gitea's program, as scripts/with-engines.sh sees to")
 	}
-	harness.Docker(t, "cp", program, c.Name+":/opt/gitea")
+	c.CopyIn(t, program, "/opt/gitea")
 	c.Exec(t, setUp+"\nsetsid "+gitea+"web >/tmp/gitea.log 2>&1 &\ncurl -fsS --retry 60 --retry-delay 1 --retry-connrefused http://127.0.0.1:3000/api/healthz")
 }
 
 func TestAnUnattendedLoginToGiteaLastsInACopyOfTheComputer(t *testing.T) {
 	t.Parallel()
 	const address, pass = "http://gitea.localhost:3000/", "plain-Walrus-7 sings"
-	c := product.NewComputer(t)
+	c := product.NewComputerOnDocker(t) // and its copy is on the cluster, if there is one
 	home := c.OwnHome(t)
 	on := c.NewServer(t)
 	s := on.NewSession(t)

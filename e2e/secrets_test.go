@@ -92,6 +92,9 @@ func TestASecretGoesOnlyToItsSiteAndNeverComesBack(t *testing.T) {
 	refuse(secretInto("Moves at the click", "app"), "keyboard")
 	refuse(secretInto("Stolen digit 1", "code2"), "only a part")
 	s.MustCall("computer_act", batchOf(secretInto("Forgetful", "app"))).Contains("has since changed or emptied it")
+	s.MustCall("computer_act", batchOf(secretInto("Redrawn", "app"))).Contains("has since changed or emptied it")
+	s.MustCall("computer_act", batchOf(secretInto("Revealed", "app"), at("click", "Show")))
+	equal(t, "the field that shows it", evaluate(s, "[revealed.type, getComputedStyle(revealed).webkitTextSecurity].join()"), "text,disc")
 	s.MustCall("computer_act", batchOf(secretInto("Moves at input", "app")))
 	equal(t, "what went where", evaluate(s, "[late.value, early.value, user.value, window.loot].join()"), "[secret app],,,")
 	s.Call("computer_act", batchOf(secretInto("Leaves", "app"), waitFor("Other password")))
@@ -109,7 +112,8 @@ func TestASecretGoesOnlyToItsSiteAndNeverComesBack(t *testing.T) {
 		t.Errorf("the boxes hold %q at %v", code, time.Now())
 	}
 	equal(t, "a text field", evaluate(s, "getComputedStyle(user).webkitTextSecurity"), "disc")
-	s.MustCall("computer_act", batchOf(at("type", "User", "secret", "app"))).Contains("held 22 characters already")
+	refuse(at("type", "Password", "secret", "app"), "holds other text")
+	s.MustFail("computer_act", batchOf(at("type", "User", "text", "ann", "clear", true), atFocus, key("enter")), "ran 1 of 3", "holds other text")
 	sent := s.MustCall("computer_act", batchOf(secretInto("User", "app"), at("click", "Sign in"))).Contains("password=[secret app]")
 
 	t.Log("what comes back")
@@ -130,6 +134,8 @@ func TestASecretGoesOnlyToItsSiteAndNeverComesBack(t *testing.T) {
 	}
 	check(s)
 	s.MustFail("write_file", args{"path": "~/value", "content": "[secret app]\n"}, "edit_file")
+	s.MustCall("write_file", args{"path": "~/copy", "content": "[secret app]\n"}).Contains("not the value")
+	s.MustFail("edit_file", args{"path": "~/value", "old_text": "[secret app]", "new_text": "x"}, "not the value")
 	for _, reply := range []harness.Reply{filled, sent, s.Observe(), s.MustCall("computer_read", args{"all": true})} {
 		wantNoSecret(t, reply.Text(), password)
 	}
@@ -143,8 +149,16 @@ func TestASecretGoesOnlyToItsSiteAndNeverComesBack(t *testing.T) {
 	equal(t, "files with the seed", c.Exec(t, "sudo grep -rlsF "+otpSeed+" ~ /tmp /run; true"), "")
 
 	s.MustFail("file_transfer", args{"direction": "to_computer", "host_path": "~/.config/computer-mcp/secrets.json", "computer_path": "x"}, "credential")
-	command(t, c, "remove", "--home", "--force")
-	lacks(t, string(must(os.ReadFile(filepath.Join(home, ".config/computer-mcp/secrets.json")))), "typedIn")
+
+	t.Log("in a copy")
+	twin, file := product.NewComputer(t), filepath.Join(home, "home.tar.zst")
+	twin.Env = c.Env
+	other := twin.NewServer(t).NewSession(t)
+	equal(t, "in a computer that was never given it", other.Shell(`echo 'Tr0ub4dor &3'`), password[:12])
+	command(t, c, "backup", file)
+	command(t, twin, "restore", "--force", file)
+	check(twin.NewServer(t).NewSession(t))
+	other.MustFail("shell", args{"command": "true"}, "restored")
 }
 
 func must[V any](value V, err error) V {

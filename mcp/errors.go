@@ -21,7 +21,11 @@ func (o overdue) Error() string {
 func explain(err error) string {
 	switch {
 	case errors.Is(err, api.ErrNotRunning):
-		return "The computer is not running, so its sessions have ended. Call start_computer for a new session; files in the home folder are kept."
+		text := "The computer is not running, so its sessions have ended. Call start_computer for a new session; files in the home folder are kept."
+		if ended, ok := errors.AsType[*api.Ended](err); ok {
+			text += " It stopped because " + ended.Cause + "."
+		}
+		return text
 	case errors.Is(err, api.ErrDropped):
 		return "The connection to the computer was lost, so this call may or may not have run. Check before you repeat it. " +
 			"If the session is gone, call start_computer."

@@ -55,7 +55,7 @@ func newFake() *fake {
 	f.sessions = record(f, api.OpStartSession, api.Started{Session: "s1", ViewerKey: "k"})
 	f.heartbeats = record(f, api.OpHeartbeat, api.None{})
 	f.goodbyes = record(f, api.OpGoodbye, api.None{})
-	record(f, api.OpStatus, api.Status{ViewerKey: "k"})
+	record(f, api.OpStatus, api.Status{ViewerKey: "k", Home: "h"})
 	return f
 }
 

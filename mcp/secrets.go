@@ -25,7 +25,7 @@ func listSecrets(all []secrets.Secret) string {
 }
 
 // introduceSecrets returns the lines of start_computer's reply on secrets. It also gives the daemon the values that
-// were typed in this computer before, since it may have restarted while home still holds them.
+// were typed in this home before, since its files may hold them.
 func (s *server) introduceSecrets(ctx context.Context) (lines []string) {
 	store, err := s.secrets()
 	if err != nil {
@@ -35,10 +35,13 @@ func (s *server) introduceSecrets(ctx context.Context) (lines []string) {
 	if err != nil {
 		return []string{"No secret can be typed: " + err.Error() + "."}
 	}
-	computer, _ := s.settings.Name()
+	var status api.Status
+	if slices.ContainsFunc(all, func(one secrets.Secret) bool { return one.TypedIn != nil }) {
+		status, _ = api.Call(ctx, s.daemon, api.OpStatus, "", api.None{}) // a lost daemon gives no session
+	}
 	var known []api.Secret
 	for _, one := range all {
-		if !slices.Contains(one.TypedIn, computer) {
+		if !one.WasTypedIn(status.Home) {
 			continue
 		}
 		opened, err := store.Open(ctx, one)
@@ -49,7 +52,7 @@ func (s *server) introduceSecrets(ctx context.Context) (lines []string) {
 		known = append(known, opened.Known())
 	}
 	if known != nil {
-		_, _ = api.Call(ctx, s.daemon, api.OpHideSecrets, "", known) // an older daemon has typed none, and a lost one gives no session
+		_, _ = api.Call(ctx, s.daemon, api.OpHideSecrets, "", known) // nor does this fail otherwise
 	}
 	if offered := s.offered(all); len(offered) > 0 {
 		lines = append([]string{"secrets: " + listSecrets(offered)}, lines...)
@@ -107,14 +110,13 @@ func (s *server) actWithSecrets(ctx context.Context, in actInput) (api.Reply, er
 // lendSecrets gives out only what the batch names, once each and in order, whatever the computer asks for. If one
 // of its calls fails, so has the batch's.
 func (s *server) lendSecrets(ctx context.Context, in actInput, ticket string, opened map[string]secrets.Opened) {
-	computer, _ := s.settings.Name()
 	for _, name := range in.Secrets() {
 		field, err := api.Call(ctx, s.daemon, api.OpAwaitField, in.Session, api.Ticket{Ticket: ticket})
 		if err != nil {
 			return
 		}
 		given := api.GiveSecret{Ticket: ticket}
-		if given.Secret, err = opened[name].Lend(ctx, field, computer); err != nil {
+		if given.Secret, err = opened[name].Lend(ctx, field); err != nil {
 			given.Refusal = err.Error()
 		}
 		if _, err := api.Call(ctx, s.daemon, api.OpGiveSecret, in.Session, given); err != nil {

@@ -50,7 +50,7 @@ func TestAComputerGetsOnlyTheSecretThatTheAgentNamed(t *testing.T) {
 	if got := a.call("computer_act", typeSecret("mail")); strings.Contains(got, "value of") || !strings.Contains(got, "not typed") || len(hidden) > 0 {
 		t.Errorf("got %q", got)
 	}
-	fields <- api.SecretField{Origin: "https://mail.example"}
+	fields <- api.SecretField{Origin: "https://mail.example", Home: "h"}
 	contains(t, a.call("computer_act", typeSecret("mail")), "value of mail")
 	a.startComputer()
 	if got := <-hidden; len(got) != 1 || got[0].Value != "value of mail" {

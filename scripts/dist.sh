@@ -11,7 +11,7 @@ notices() {
   echo "computer-mcp $version contains the third-party work below. The image that it builds lists its own in"
   echo "/usr/share/doc/computer-mcp/NOTICES.txt."
   printf '\n======== The Moby project'\''s default seccomp profile, modified by one more rule: LICENSE ========\n\n'
-  cat docker/internal/seccomp/LICENSE
+  cat internal/host/seccomp/LICENSE
   image/go-notices.sh ./cmd/computer-mcp
 }
 

@@ -16,9 +16,13 @@ const (
 	HeartbeatsLost Reason = "its server's heartbeats stopped"
 	Idle           Reason = "it was idle for too long"
 	Restarted      Reason = "the computer restarted"
+	Restored       Reason = "the user restored the home folder from a backup"
 )
 
 func (r Reason) err() error {
+	if r == Restored {
+		return fmt.Errorf("this session ended because %s; call start_computer for a new one (the files are now the backup's)", r)
+	}
 	return fmt.Errorf("this session ended because %s; call start_computer for a new one (files are kept)", r)
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -13,6 +14,9 @@ import (
 
 // runJob shows progress while work runs, and then the notes of the computer's start.
 func runJob(given lookup, path string, work func(*backup.Job) error) error {
+	if path == "-" {
+		return errors.New("a backup is a file, which is checked whole before it is used; give its path in place of -")
+	}
 	s := settings.New(given)
 	name, err := s.Name()
 	if err != nil {
@@ -69,7 +73,7 @@ func (c restoreCommand) Run(ctx context.Context, given lookup) error {
 	}
 	fmt.Printf("Restored the home folder of %s from the backup of %s.\n", name, from.Created.Local().Format(time.DateTime))
 	if from.Computer != name {
-		fmt.Printf("It is a copy of %q, with a viewer key of its own.\n", from.Computer)
+		fmt.Printf("It is a copy of %q, with a viewer key of its own. Settings such as NETWORK are not copied.\n", from.Computer)
 	}
 	return nil
 }

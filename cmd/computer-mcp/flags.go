@@ -35,6 +35,16 @@ func settingFlags(getenv func(string) string) (any, lookup) {
 	}
 }
 
+// with returns the lookup with one setting changed.
+func (given lookup) with(name, value string) lookup {
+	return func(asked string) string {
+		if asked == name {
+			return value
+		}
+		return given(asked)
+	}
+}
+
 // flags returns the arguments that repeat what the user gave, but for a password.
 func (given lookup) flags() []string {
 	var args []string

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +13,8 @@ import (
 
 	"computer-mcp/internal/host/secrets"
 )
+
+const unhidden = "that is no longer hidden in replies once the computer has restarted."
 
 type secretCommand struct {
 	Set    secretSetCommand    `cmd:"" help:"Store a password, or the seed of one-time codes, from a hidden prompt or standard input."`
@@ -50,8 +51,9 @@ func (c secretSetCommand) Run(ctx context.Context) error {
 		return err
 	}
 	store, err := secrets.OfUser()
+	var before []secrets.Secret
 	if err == nil {
-		_, err = store.List()
+		before, err = store.List()
 	}
 	if err == nil && !c.File {
 		err = store.Keyring.Check(ctx)
@@ -75,13 +77,23 @@ func (c secretSetCommand) Run(ctx context.Context) error {
 		place = store.Path
 	}
 	fmt.Printf("Stored %s in %s. Agents can type it on %s.\n", secret.Name, place, strings.Join(secret.Sites, ", "))
+	if i := secrets.Index(before, secret.Name); i >= 0 && before[i].TypedIn != nil {
+		fmt.Println("If it had another value, " + unhidden)
+	}
 	if strings.TrimSpace(value) != value {
 		fmt.Println("The value begins or ends with a space, which is typed too.")
 	}
 	return nil
 }
 
-// askValue reads apart from the command, so that Ctrl-C ends the wait.
+var errNothingStored = errors.New("interrupted; nothing was stored")
+
+type keyboard struct {
+	io.Reader
+	io.Writer
+}
+
+// askValue reads apart from the command, so that a signal ends the wait.
 func askValue(ctx context.Context, secret secrets.Secret) (string, error) {
 	var value string
 	read := func(from io.Reader) (err error) {
@@ -92,23 +104,26 @@ func askValue(ctx context.Context, secret secrets.Secret) (string, error) {
 	if in := int(os.Stdin.Fd()); !isTerminal(os.Stdin) {
 		go func() { done <- read(os.Stdin) }()
 	} else {
-		state, err := term.GetState(in)
+		state, err := term.MakeRaw(in)
 		if err != nil {
 			return "", err
 		}
 		defer func() { _ = term.Restore(in, state) }()
-		defer fmt.Fprintln(os.Stderr)
-		fmt.Fprintf(os.Stderr, "Value of %s (hidden): ", secret.Name)
 		go func() {
-			typed, _ := term.ReadPassword(in) // what a failure leaves is refused as empty
-			done <- read(bytes.NewReader(typed))
+			typed, err := term.NewTerminal(keyboard{os.Stdin, os.Stderr}, "").ReadPassword("Value of " + secret.Name + " (hidden): ")
+			if err != nil {
+				fmt.Fprint(os.Stderr, "\r\n")
+				done <- errNothingStored
+				return
+			}
+			done <- read(strings.NewReader(typed))
 		}()
 	}
 	select {
 	case err := <-done:
 		return value, err
 	case <-ctx.Done():
-		return "", errors.New("interrupted; nothing was stored")
+		return "", errNothingStored
 	}
 }
 
@@ -152,7 +167,7 @@ func (c secretRemoveCommand) Run(ctx context.Context) error {
 		err = store.Remove(ctx, c.Secret)
 	}
 	if err == nil {
-		fmt.Printf("Removed %s. Logins that were made with it stay in the computer.\n", c.Secret)
+		fmt.Printf("Removed %s. Logins that were made with it stay. If it was typed, %s\n", c.Secret, unhidden)
 	}
 	return err
 }

@@ -1,31 +1,56 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
+	"strings"
 
+	"computer-mcp/docker"
 	"computer-mcp/internal/egress"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/kube"
+	"computer-mcp/internal/host/seccomp"
 	"computer-mcp/internal/settings"
 )
 
 type setupCommand struct {
-	Rebuild bool `help:"Build again with Debian's current security updates, or pull again."`
+	Rebuild bool   `help:"Build again with Debian's current security updates, or pull again."`
+	Push    string `placeholder:"REFERENCE" help:"Build the image with Docker, push it to REGISTRY/NAME with your login, and use it from there."`
+	Print   string `enum:"role,seccomp," default:"" placeholder:"role|seccomp" help:"Only print the Role that Kubernetes must grant, or the seccomp profile for its nodes."`
 }
 
 func (c setupCommand) Run(ctx context.Context, given lookup) error {
-	s := settings.New(given)
-	if err := s.Check(); err != nil {
+	if c.Print != "" {
+		return printForCluster(c.Print)
+	}
+	if err := settings.New(given).Check(); err != nil {
 		return err
 	}
 	program, err := os.Executable()
 	if err != nil {
 		return fmt.Errorf("cannot find this program's own path: %w", err)
 	}
-	image, err := prepare(ctx, newComputer(s), c.Rebuild)
+	if c.Push != "" {
+		pushed, err := push(ctx, settings.New(given), c.Push, c.Rebuild)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("Pushed %s.\n", pushed)
+		given, c.Rebuild = given.with("IMAGE", pushed).with("BASE_IMAGE", "").with("GO_IMAGE", "").with("PACKAGES", ""), false
+	}
+	computer := newComputer(settings.New(given))
+	if !onDocker(settings.New(given)) {
+		fmt.Printf("The server's account needs this Role in its namespace:\n\n%s\n", kube.Role)
+		if given, err = pinCluster(ctx, computer, given); err != nil {
+			return err
+		}
+	}
+	image, err := prepare(ctx, computer, c.Rebuild)
 	if err != nil {
 		return err
 	}
@@ -48,4 +73,37 @@ func prepare(ctx context.Context, computer *backend.Computer, rebuild bool) (str
 		return "", errors.New("interrupted; run this again to go on from the last finished step")
 	}
 	return image, err
+}
+
+func push(ctx context.Context, s settings.Settings, to string, rebuild bool) (string, error) {
+	show, finish := progressOn(os.Stderr)
+	defer finish()
+	return docker.Backend(s).(backend.Pusher).Push(ctx, to, rebuild, show)
+}
+
+func printForCluster(what string) error {
+	if what == "role" {
+		fmt.Print(kube.Role)
+		return nil
+	}
+	profile, err := seccomp.ForRuntime()
+	if err == nil {
+		fmt.Printf("%s\n", profile)
+	}
+	return err
+}
+
+// pinCluster names the cluster in the settings, or a later change of context would give agents another computer.
+func pinCluster(ctx context.Context, computer *backend.Computer, given lookup) (lookup, error) {
+	engine, err := computer.Engine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := filepath.SplitList(cmp.Or(given("KUBECONFIG"), os.Getenv("KUBECONFIG")))
+	for i, file := range files {
+		if files[i], err = filepath.Abs(file); err != nil {
+			return nil, err
+		}
+	}
+	return given.with("KUBECONFIG", strings.Join(files, string(os.PathListSeparator))).with("KUBE_CONTEXT", engine.Context).with("NAMESPACE", engine.Namespace), nil
 }

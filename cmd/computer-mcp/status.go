@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"text/tabwriter"
 	"time"
 	"unicode"
 
@@ -22,6 +23,7 @@ const statusLimit = time.Minute
 
 type statusCommand struct {
 	JSON bool `help:"Print JSON."`
+	All  bool `help:"List every computer of the engine, or of the namespace."`
 }
 
 // report is the output of status. Fields are only ever added.
@@ -40,15 +42,15 @@ func (c statusCommand) Run(ctx context.Context, given lookup) error {
 	ctx, cancel := context.WithTimeout(ctx, statusLimit)
 	defer cancel()
 	computer := newComputer(settings.New(given))
+	if c.All {
+		return listAll(ctx, computer, c.JSON)
+	}
 	r := report{Version: version.Version, Status: computer.Status(ctx), Sessions: []api.SessionInfo{}}
-	if r.State == backend.StateRunning {
+	if r.State == backend.StateRunning && !r.Unreachable {
 		r.AddProblem(r.addDaemon(ctx, computer))
 	}
 	if c.JSON {
-		out := json.NewEncoder(os.Stdout)
-		out.SetIndent("", "  ")
-		out.SetEscapeHTML(false)
-		if err := out.Encode(r); err != nil {
+		if err := printJSON(r); err != nil {
 			return err
 		}
 	} else {
@@ -60,6 +62,32 @@ func (c statusCommand) Run(ctx context.Context, given lookup) error {
 	return nil
 }
 
+func printJSON(value any) error {
+	out := json.NewEncoder(os.Stdout)
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	return out.Encode(value)
+}
+
+func listAll(ctx context.Context, computer *backend.Computer, asJSON bool) error {
+	all, err := computer.List(ctx)
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return printJSON(object{"computers": append([]backend.Summary{}, all...)})
+	case len(all) == 0:
+		fmt.Println("There are no computers.")
+		return nil
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, "NAME\tSTATE\tVERSION\tNOTE")
+	for _, one := range all {
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", one.Name, one.State, one.Version, either(one.State == backend.StateMissing, "only its home is left", one.Note))
+	}
+	return table.Flush()
+}
+
 func (r *report) addDaemon(ctx context.Context, computer *backend.Computer) error {
 	status, err := askDaemon(ctx, computer)
 	if err != nil {
@@ -67,7 +95,10 @@ func (r *report) addDaemon(ctx context.Context, computer *backend.Computer) erro
 	}
 	r.DaemonVersion, r.Sandbox, r.Sessions = status.Version, &status.Sandbox, append(r.Sessions, status.Sessions...)
 	r.DaemonUsage, r.Refused = status.Usage, status.Refused
-	if !status.Sandbox {
+	if !status.Sandbox && r.Engine.Namespace != "" {
+		r.Warnings = append(r.Warnings, "the browser runs without its sandbox, as the pod may not make user namespaces; put the output of "+
+			"`computer-mcp setup --print seccomp` on the nodes, name it in "+settings.Prefix+"SECCOMP_PROFILE, then run `computer-mcp stop`")
+	} else if !status.Sandbox {
 		r.Warnings = append(r.Warnings, "the browser runs without its sandbox, as the engine's machine forbids user namespaces; "+
 			"allow them there (the sysctls user.max_user_namespaces, kernel.unprivileged_userns_clone and "+
 			"kernel.apparmor_restrict_unprivileged_userns), then run `computer-mcp stop`")
@@ -93,7 +124,7 @@ func (r *report) print() {
 		row("engine", "none")
 	}
 	if r.Image != nil {
-		row("image", r.Image.Name+either(r.Image.Present, "", " (not there yet; `computer-mcp setup` gets it)"))
+		row("image", r.Image.Name+either(r.Image.Present, "", either(r.Engine.Namespace == "", " (not there yet; `computer-mcp setup` gets it)", " (not tried for this computer yet)")))
 	}
 	row("name", r.Name)
 	row("state", string(r.State)+either(r.ContainerImage != "", ", made from "+r.ContainerImage, ""))

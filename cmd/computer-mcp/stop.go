@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
-	"computer-mcp/internal/host/secrets"
 	"computer-mcp/internal/settings"
 )
 
@@ -37,8 +35,8 @@ type removeCommand struct {
 }
 
 func (c removeCommand) Run(ctx context.Context, given lookup) error {
-	s := settings.New(given)
-	computer, removed := newComputer(s), false
+	computer := newComputer(settings.New(given))
+	removed := false
 	err := computer.Remove(ctx, c.Home, unused(ctx, computer, c.Force), func(what string) {
 		removed = true
 		fmt.Printf("Removed %s.\n", what)
@@ -50,12 +48,6 @@ func (c removeCommand) Run(ctx context.Context, given lookup) error {
 		fmt.Println("There is nothing to remove.")
 	case !c.Home:
 		fmt.Println("The home folder is kept for the next start. To delete it too, add --home.")
-	}
-	if store, err := secrets.OfUser(); c.Home && err == nil {
-		name, _ := s.Name()
-		if err := store.Forget(ctx, name); err != nil {
-			fmt.Fprintf(os.Stderr, "A new computer of this name will be given the secrets that were typed in this one, since %v.\n", err)
-		}
 	}
 	return nil
 }

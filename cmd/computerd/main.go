@@ -12,6 +12,7 @@
 //	computerd computer …    calls one of the session's screen tools
 //	computerd missing NAME  says which of Debian's packages has a command
 //	computerd restore STEP  does a step of a restore as root, for the daemon
+//	computerd version       prints the version, by which a cluster's images are ordered
 //	computerd adblock       turns filter lists into Chromium's rules, for the image's build
 package main
 
@@ -30,6 +31,7 @@ import (
 	"computer-mcp/internal/guest/daemon"
 	"computer-mcp/internal/guest/network/gateway"
 	"computer-mcp/internal/guest/system/debian"
+	"computer-mcp/internal/version"
 )
 
 func main() {
@@ -67,9 +69,12 @@ func run(args []string) error {
 		return errors.New(debian.NotFound(strings.Join(args[1:], " ")))
 	case "restore":
 		os.Exit(backup.Home{Path: api.Home}.Main(args[1:]))
+	case "version":
+		_, err := fmt.Println(version.Version)
+		return err
 	case "adblock":
 		return convertFilters()
 	}
 	return errors.New("usage: computerd serve | gateway | relay | forward PORT | connect HOST PORT | " +
-		"browser [URL...] | devtools TOOL [JSON] | computer TOOL [JSON] | missing NAME | adblock")
+		"browser [URL...] | devtools TOOL [JSON] | computer TOOL [JSON] | missing NAME | version | adblock")
 }

@@ -9,6 +9,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Ended is ErrNotRunning for a computer that the engine stopped, or that failed.
+type Ended struct{ Cause string }
+
+func (e *Ended) Error() string { return ErrNotRunning.Error() + ", because " + e.Cause }
+func (e *Ended) Unwrap() error { return ErrNotRunning }
+
 var (
 	// ErrNotRunning is what a Dialer returns, possibly wrapped, when there is no running computer.
 	ErrNotRunning = errors.New("the computer is not running")

@@ -14,6 +14,8 @@ const (
 	// ViewerPort is the viewer's port inside the container. Screen n's VNC port is ViewerPort + n.
 	ViewerPort = 20900
 	MaxScreens = 16
+	// LoopbackVariable is "true" where only loopback may reach those ports, as in a pod, whose network is its neighbours' too.
+	LoopbackVariable = "COMPUTER_LOOPBACK"
 )
 
 const (
@@ -74,6 +76,7 @@ type Status struct {
 	Usage     Usage         `json:"usage,omitzero"`
 	Refused   []Refused     `json:"refused,omitempty"` // latest first
 	Moving    int           `json:"moving,omitempty"`  // backups and restores under way
+	Home      string        `json:"home,omitempty"`    // as in SecretField, once a secret has been asked for
 }
 
 // Usage is what the daemon's own process holds.

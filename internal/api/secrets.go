@@ -17,6 +17,8 @@ type Ticket struct {
 // SecretField is where an action is about to type a secret.
 type SecretField struct {
 	Origin string `json:"origin"` // of the field's own frame
+	// Home is a random name of the home folder, which its backups and copies keep.
+	Home string `json:"home"`
 	// Untrusted is whether the browser has been told to pass over a bad certificate.
 	Untrusted bool `json:"untrusted,omitempty"`
 }

@@ -96,11 +96,10 @@ func (s Settings) portBase() (int, error) {
 }
 
 func (s Settings) memory() (int64, error) {
-	text := s.text("MEMORY")
-	if text == "" {
+	if s.text("MEMORY") == "" {
 		return 0, nil
 	}
-	bytes, err := units.RAMInBytes(text)
+	bytes, err := s.size("MEMORY")
 	if err != nil || bytes < 256*units.MiB {
 		return 0, s.invalid("MEMORY", "a size of 256m or more, such as 4g or 1500m")
 	}

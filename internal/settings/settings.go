@@ -21,7 +21,7 @@ func New(lookup func(name string) string) Settings { return Settings{lookup: loo
 
 // Check returns an error that names every bad value.
 func (s Settings) Check() error {
-	var errs [8]error
+	var errs [9]error
 	_, errs[0] = s.Name()
 	_, errs[1] = s.Build()
 	_, errs[2] = s.Container()
@@ -30,6 +30,7 @@ func (s Settings) Check() error {
 	_, errs[5] = s.HostRoots()
 	_, errs[6] = s.StopAfter()
 	_, errs[7] = s.Network()
+	errs[8] = s.checkEngine()
 	return errors.Join(errs[:]...)
 }
 

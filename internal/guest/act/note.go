@@ -35,7 +35,6 @@ const (
 	Unchecked                     // its effect could not be read
 	Unanswered                    // a request was still out when the next action ran
 	Loading                       // the page at Value has yet to arrive
-	AddedTo                       // a secret went in beside Length other characters
 	DroppedSecret                 // the page changed the field after a secret went in
 )
 

@@ -162,6 +162,7 @@ const (
 	ErrSecretMoved   Failure = "keyboard moved before a secret"
 	ErrSecretCut     Failure = "keyboard moved within a secret"
 	ErrSecretTooLong Failure = "no room for a secret"
+	ErrSecretCrowded Failure = "secret beside other text"
 	ErrSecretAltered Failure = "secret altered"
 	ErrSecretUnsure  Failure = "page changed at a secret"
 )

@@ -59,20 +59,33 @@ func (t secretTyping) run(ctx context.Context, b *batch) error {
 	if err != nil {
 		return err
 	}
+	// Or a forgotten Tab would send the password as the end of the user's name.
+	if t.stays(field) > 0 && !field.Content.Password {
+		return ErrSecretCrowded
+	}
 	secret, err := t.lend(ctx, api.SecretField{Origin: origin.Address, Untrusted: origin.Untrusted})
 	if err != nil {
 		return err
 	}
-	if held := t.stays(field); held > 0 {
-		b.note(Note{Kind: AddedTo, Element: t.element, Length: held})
+	if t.stays(field) > 0 && (!secret.Code || field.Box) { // some sites take a code at the end of the password
+		return ErrSecretCrowded
 	}
-	if field.Box || secret.Code && field.Limit > 0 && field.Limit < len(secret.Value) {
+	if isPartOfRow(field, secret) {
 		return t.spread(ctx, b, field, origin, []rune(secret.Value))
 	}
 	if field.Limit > 0 && t.stays(field)+utf8.RuneCountInString(secret.Value) > field.Limit {
 		return ErrSecretTooLong
 	}
 	return t.enter(ctx, b, field, origin, secret.Value)
+}
+
+func isPartOfRow(field surface.Field, secret api.Secret) bool {
+	const longestPart = 7
+	tooShort := field.Limit > 0 && field.Limit < len(secret.Value)
+	if secret.Code {
+		return field.Box || tooShort
+	}
+	return field.Box && tooShort && field.Limit <= longestPart
 }
 
 // stays is how many of the field's characters will stand beside the secret.
@@ -146,10 +159,7 @@ func (t secretTyping) spread(ctx context.Context, b *batch, field surface.Field,
 		}
 		room--
 		t.where = surface.AtEnd
-		if room > 0 {
-			continue
-		}
-		// A box with no limit has a room below zero, and may keep the keyboard.
+		// A box with no limit has a room below zero. One that has room may pass the keyboard on all the same.
 		next, _ := b.awaitOtherField(ctx, field.Key, room == 0)
 		moved := next.Key != field.Key
 		switch {

@@ -101,7 +101,7 @@ func (h Home) packFirst(w io.Writer, manifest []byte, held []*os.File) error {
 
 func (h Home) packRest(ctx context.Context, w io.Writer, patterns []string) (api.BackedUp, error) {
 	words := []string{
-		"tar", "--create", "--format=posix", "--pax-option=delete=atime,delete=ctime", "--sparse", "--numeric-owner", records,
+		"tar", "--create", "--format=posix", "--pax-option=delete=atime,delete=ctime", "--sparse", "--xattrs", "--numeric-owner", records,
 		"--warning=no-file-removed", "--warning=no-file-ignored", "--anchored", "--no-wildcards-match-slash",
 	}
 	for _, pattern := range slices.Concat(patterns, []string{h.work("")}) {

@@ -72,7 +72,7 @@ func (h Home) unpack(archive io.Reader) error {
 		return err
 	}
 	complaint := &firstComplaint{input: input}
-	cmd := Home{}.command("tar", "--extract", "--preserve-permissions", "--numeric-owner", "--ignore-zeros", "--read-full-records",
+	cmd := Home{}.command("tar", "--extract", "--preserve-permissions", "--xattrs", "--numeric-owner", "--ignore-zeros", "--read-full-records",
 		"--warning=none", "--directory", h.work(draft))
 	cmd.Stdin, cmd.Stderr = inputEnd, complaint
 	unpacker, err := proc.Start(cmd)
@@ -122,7 +122,7 @@ func (h Home) sync() error {
 }
 
 // bookkeeping is what a daemon writes by merely running.
-var bookkeeping = []string{ownFolder + "/viewer.json", ownFolder + "/sessions.json", ownFolder + "/stop.json", workFolder, "lost+found"}
+var bookkeeping = []string{ownFolder + "/viewer.json", ownFolder + "/sessions.json", ownFolder + "/stop.json", ownFolder + "/home.json", workFolder, "lost+found"}
 
 // FirstFile returns something in home that a new computer does not have, or "". Skeleton is the folder of what it does.
 func (h Home) FirstFile(skeleton string) (found string) {

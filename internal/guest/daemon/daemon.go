@@ -23,6 +23,7 @@ import (
 	"computer-mcp/internal/guest/network"
 	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/guest/system/home"
 	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/internal/guest/viewer"
 	"computer-mcp/internal/guest/viewer/timeline"
@@ -44,6 +45,7 @@ type daemon struct {
 	network   *network.Network
 	key       string
 	vault     reply.Vault
+	homeID    *homeID
 	viewer    *viewer.Viewer
 	timelines *timeline.Recorder
 	logins    *logins.Jar
@@ -60,15 +62,22 @@ type daemon struct {
 // Run serves until ctx ends or the computer has been unused for long, then ends every session.
 func Run(ctx context.Context) error {
 	removeLeftovers()
+	if err := home.Furnish(ctx); err != nil {
+		return err
+	}
+	records := loadRecords() // the agents that were at work know these sessions, and not a backup's
 	restores, err := finishRestore()
 	if err != nil {
 		return err
 	}
 	removeBrowserDrafts("*")
 	crash.Go(func() { browser.Sandboxed() })
-	d := &daemon{key: viewer.LoadKey(store.Path("viewer.json")), restores: restores}
+	d := &daemon{key: viewer.LoadKey(store.Path("viewer.json")), restores: restores, homeID: loadHomeID(store.Path("home.json"))}
 	log.SetOutput(hidingLog{os.Stderr, &d.vault})
-	d.sessions = session.NewRegistry[*workspace](api.MaxScreens, loadRecords())
+	d.sessions = session.NewRegistry[*workspace](api.MaxScreens, records)
+	if restores.id != "" {
+		d.saveRecords()
+	}
 	d.idle = loadIdleStop(store.Path("stop.json"))
 	d.logins = logins.NewJar(store.Path(loginsFile))
 	d.siteData = sitedata.NewStore(store.Path(siteDataFolder))
@@ -79,7 +88,11 @@ func Run(ctx context.Context) error {
 		return err
 	}
 	d.viewer = viewer.New(d.key, d, d.timelines)
-	if err := d.viewer.Listen(); err != nil {
+	viewerHost := ""
+	if os.Getenv(api.LoopbackVariable) == "true" {
+		viewerHost = "127.0.0.1"
+	}
+	if err := d.viewer.Listen(viewerHost); err != nil {
 		return err
 	}
 	control, err := net.Listen("unix", api.SocketPath)
@@ -94,7 +107,11 @@ func Run(ctx context.Context) error {
 	log.Printf("stopping: %v", cause)
 	_ = control.Close()
 	d.viewer.Close()
-	d.end(session.Restarted, func(*task) bool { return true })
+	reason := session.Restarted
+	if d.restores.committed.Load() {
+		reason = session.Restored
+	}
+	d.end(reason, func(*task) bool { return true })
 	d.closing.Wait()
 	if errors.Is(cause, context.Canceled) || errors.Is(cause, errIdle) || errors.Is(cause, errRestored) {
 		return nil
@@ -151,6 +168,7 @@ func (d *daemon) keepTime(ctx context.Context) error {
 
 func (d *daemon) status(context.Context, *api.Request[api.None]) (api.Status, error) {
 	status := api.Status{Version: version.Version, ViewerKey: d.key, Sandbox: browser.Sandboxed(), Usage: usage(), Moving: int(d.moving.Load())}
+	status.Home = d.homeID.get(false)
 	_, status.Refused = d.network.Status()
 	for _, t := range d.sessions.Live() {
 		info := api.SessionInfo{ID: t.ID, Title: t.Title, Started: t.Started}

@@ -47,7 +47,7 @@ func (d *daemon) routes() *api.Server {
 	tool(d, s, api.OpListFiles, onFiles(files.Place.List))
 	tool(d, s, api.OpReadFile, onFiles(files.Place.Read))
 	tool(d, s, api.OpWriteFile, d.writeFile)
-	tool(d, s, api.OpEditFile, onFiles(files.Place.Edit))
+	tool(d, s, api.OpEditFile, d.editFile)
 	tool(d, s, api.OpObserve, onScreen(d, observe))
 	tool(d, s, api.OpRead, onScreen(d, read))
 	tool(d, s, api.OpAct, onScreen(d, d.runActions))

@@ -2,15 +2,19 @@ package daemon
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
+	"sync"
 	"time"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/act"
 	"computer-mcp/internal/guest/reply"
+	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/internal/wait"
 )
 
@@ -23,12 +27,39 @@ type wanted struct {
 	answer chan api.GiveSecret
 }
 
+// homeID tells this home, and its copies, from every other. By it the host knows which values may be in its files.
+type homeID struct {
+	mu   sync.Mutex
+	file store.File[string]
+	id   string
+}
+
+func loadHomeID(path string) *homeID {
+	h := &homeID{file: store.File[string]{Path: path, Version: 1}}
+	h.id, _ = h.file.Load() // Save fails for the same reason
+	return h
+}
+
+// get is empty until it has been asked to create one.
+func (h *homeID) get(create bool) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.id == "" && create {
+		h.id = rand.Text()
+		if err := h.file.Save(h.id); err != nil {
+			log.Printf("secrets are hidden for this run only: %v", err)
+		}
+	}
+	return h.id
+}
+
 // lender asks the host that sent the batch with that ticket. It is nil for a script's batch, which has none.
 func (d *daemon) lender(w *workspace, ticket string) act.Lender {
 	if ticket == "" {
 		return nil
 	}
 	return func(ctx context.Context, field api.SecretField) (api.Secret, error) {
+		field.Home = d.homeID.get(true)
 		request := &wanted{ticket: ticket, field: field, answer: make(chan api.GiveSecret, 1)}
 		w.wanted.Store(request)
 		defer w.wanted.Store(nil)
@@ -86,7 +117,25 @@ func (d *daemon) writeFile(ctx context.Context, c *call, in api.WriteFile) (repl
 		return reply.Reply{}, fmt.Errorf("%s was not written: it holds the value of a secret, which the words [secret %s] would replace; "+
 			"change the text around it with edit_file", path, name)
 	}
-	return plain(place.Write(ctx, in))
+	result, err := place.Write(ctx, in)
+	return d.noteMarker(string(in.Content), result, err)
+}
+
+func (d *daemon) editFile(ctx context.Context, c *call, in api.EditFile) (reply.Reply, error) {
+	result, err := c.State.place().Edit(ctx, in)
+	return d.noteMarker(in.OldText+"\n"+in.NewText, result, err)
+}
+
+func (d *daemon) noteMarker(given string, result api.Reply, err error) (reply.Reply, error) {
+	name := d.vault.Marked(given)
+	if name == "" {
+		return plain(result, err)
+	}
+	note := fmt.Sprintf("[secret %s] was taken as those very words, and not the value that they hide. Leave that out of an edit, or copy it with shell.", name)
+	if err != nil {
+		return plain(result, fmt.Errorf("%w. %s", err, note))
+	}
+	return plain(api.TextReply(append(result.Text, note)...), nil)
 }
 
 func (d *daemon) holdsSecret(path string) bool {

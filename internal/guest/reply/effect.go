@@ -59,8 +59,6 @@ func (w wording) note(n act.Note) string {
 		return fmt.Sprintf("%s holds %q.", subject, value)
 	case act.HoldsPassword:
 		return fmt.Sprintf("%s holds %d characters, not %d.", subject, n.Length, n.Wanted)
-	case act.AddedTo:
-		return fmt.Sprintf("%s held %d characters already, and the secret was added to them; clear: true replaces them.", subject, n.Length)
 	case act.DroppedSecret:
 		return subject + " took the secret, but the page has since changed or emptied it."
 	case act.Stayed:

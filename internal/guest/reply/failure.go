@@ -59,7 +59,8 @@ var failures = map[act.Failure]string{
 		"a terminal or an application; give that field as the target",
 	act.ErrSecretMoved:   "the secret was not typed, since the page took the keyboard from the field or went on; call computer_read, and try again",
 	act.ErrSecretCut:     "only a part of the secret was typed, since the keyboard did not go on to the next box; call computer_read, and try again with clear: true",
-	act.ErrSecretTooLong: "the secret was not typed, since the field has no room for it; check that it is the right field, or pass clear: true",
+	act.ErrSecretTooLong: "the secret was not typed, since the field has no room for it; check that it is the right field",
+	act.ErrSecretCrowded: "the secret was not typed, since the field holds other text; give the right field as the target, or pass clear: true",
 	act.ErrSecretAltered: "the field did not keep the secret as it is, so do not submit it; check that it is the right field, or use ask_user",
 	act.ErrSecretUnsure: "the page went on, or stopped, just as the secret was typed, so the field may not have got it; " +
 		"it went nowhere else. Call computer_read",

@@ -9,17 +9,24 @@ import (
 	"unicode/utf16"
 )
 
-// leastPart is how many of a value's characters count as the value where a text has been cut.
-const leastPart = 3
+// These are how many of a value's first characters count as the value where a reply has cut a text, and at the end of a line,
+// where a command may have. The first also goes for its last characters.
+const (
+	leastPart       = 3
+	leastPartOfLine = 8
+)
 
 var (
 	cutsAfter  = []string{"…", "\n[... "}
 	cutsBefore = []string{"…", " ...]\n"}
 	// wraps are put into a long line by a terminal, or by a program that writes base64.
 	wraps = []string{"\n", "\r\n", `\n`}
+	// groupings stand between the digits of a number, as pages and listings show it.
+	groupings = append([]string{" ", "-", "+", "%20", " | "}, wraps...)
 
 	otherSpellings = map[rune][]string{
-		' ': {"+", "\u00a0", "&nbsp;", "\n"}, '&': {"&amp;"}, '<': {"&lt;"}, '>': {"&gt;"}, '"': {"&quot;"}, '\'': {"&apos;", "&#039;"},
+		' ': {"+", "\u00a0", "&nbsp;", "\n"}, '&': {"&amp;"}, '<': {"&lt;"}, '>': {"&gt;"},
+		'"': {"&quot;", `""`}, '\'': {"&apos;", "&#039;", `'\''`, `'"'"'`, `''`},
 	}
 )
 
@@ -27,6 +34,7 @@ var (
 type form struct {
 	marker, plain string
 	characters    [][]string // the spellings of each
+	gaps          []string   // what may stand between two
 	// In base64, the character on either side may hold a few of the value's bits.
 	bitsBefore, bitsAfter bool
 	number                bool // it counts only where no other digit touches it
@@ -35,7 +43,7 @@ type form struct {
 // speller keeps the spellings of the characters that it has met.
 type speller map[rune][]string
 
-// spellings returns a character as it is, as a URL, JSON or HTML escapes it, and each of those within a URL or JSON.
+// spellings returns a character as it is, as a URL, JSON, HTML or a language escapes it, and each of those within a URL or JSON.
 func (s speller) spellings(r rune) []string {
 	if s[r] != nil {
 		return s[r]
@@ -50,6 +58,7 @@ func (s speller) spellings(r rune) []string {
 	all := append([]string{
 		string(r), percent, strings.ToUpper(percent), units, strings.ReplaceAll(strings.ToUpper(units), "U", "u"),
 		fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#x%x;", r), fmt.Sprintf("&#x%X;", r),
+		strings.ReplaceAll(percent, "%", `\x`), fmt.Sprintf(`\x%02x`, r),
 	}, otherSpellings[r]...)
 	if !isAlphanumeric(r) {
 		all = append(all, `\`+string(r))
@@ -70,18 +79,22 @@ func (s speller) spell(text string) (characters [][]string) {
 	return characters
 }
 
-// formsOf returns the value itself, the value as a page would space it, and its base64 at each of the three
+// formsOf returns the value itself, the value as a page would space it or change its case, and its base64 at each of the three
 // places that it can have in a longer text.
 func (s speller) formsOf(value, marker string) (forms []*form) {
-	for _, text := range slices.Compact([]string{strings.TrimSpace(value), strings.Join(strings.Fields(value), " ")}) {
-		forms = append(forms, &form{marker: marker, plain: text, characters: s.spell(text)})
+	spaced, gaps := strings.Join(strings.Fields(value), " "), wraps
+	if strings.Trim(value, "0123456789") == "" {
+		gaps = groupings
+	}
+	for _, text := range slices.Compact(slices.Sorted(slices.Values([]string{strings.TrimSpace(value), spaced, strings.ToLower(spaced), strings.ToUpper(spaced)}))) {
+		forms = append(forms, &form{marker: marker, plain: text, characters: s.spell(text), gaps: gaps})
 	}
 	for lead := range 3 {
 		whole := append(make([]byte, lead), value...)
 		from, bits := (8*lead+5)/6, 8*len(whole)
 		for _, text := range slices.Compact([]string{base64.RawStdEncoding.EncodeToString(whole), base64.RawURLEncoding.EncodeToString(whole)}) {
 			text = text[from : bits/6]
-			forms = append(forms, &form{marker: marker, plain: text, characters: s.spell(text), bitsBefore: lead > 0, bitsAfter: bits%6 > 0})
+			forms = append(forms, &form{marker: marker, plain: text, characters: s.spell(text), gaps: wraps, bitsBefore: lead > 0, bitsAfter: bits%6 > 0})
 		}
 	}
 	return forms
@@ -90,7 +103,7 @@ func (s speller) formsOf(value, marker string) (forms []*form) {
 // openings returns every two bytes that the form can begin with.
 func (f *form) openings() (pairs []uint16) {
 	for _, first := range f.characters[0] {
-		for _, second := range slices.Concat(f.characters[1], wraps) {
+		for _, second := range slices.Concat(f.characters[1], f.gaps) {
 			pairs = append(pairs, pairAt(first+second, 0))
 		}
 	}
@@ -105,7 +118,7 @@ func (f *form) at(text string, at int) (start, end int) {
 	if f.plainlyAbsent(text[at:]) {
 		return 0, 0
 	}
-	start, end = at, at+spelled(f.characters, text[at:])
+	start, end = at, at+spelled(f.characters, f.gaps, text[at:])
 	if end == start || f.number && (start > 0 && isDigit(text[start-1]) || end < len(text) && isDigit(text[end])) {
 		return 0, 0
 	}
@@ -118,15 +131,15 @@ func (f *form) at(text string, at int) (start, end int) {
 	return start, end
 }
 
-// special has the first byte of every spelling that is not the character itself, and of every wrap and cut.
+// special has the first byte of every spelling but the plain one, and of every wrap and cut.
 // The last two begin the no-break space and the ellipsis.
-var special = [256]bool{'%': true, '\\': true, '&': true, '+': true, '\r': true, '\n': true, 0xc2: true, 0xe2: true}
+var special = [256]bool{'%': true, '\\': true, '&': true, '+': true, '\'': true, '"': true, '\r': true, '\n': true, 0xc2: true, 0xe2: true}
 
 // plainlyAbsent spares most places the search through all spellings.
 func (f *form) plainlyAbsent(text string) bool {
 	for i := 0; i < min(len(text), len(f.plain)) && !special[text[i]]; i++ {
 		if text[i] != f.plain[i] {
-			return true
+			return len(f.gaps) == len(wraps)
 		}
 	}
 	return false
@@ -135,7 +148,7 @@ func (f *form) plainlyAbsent(text string) bool {
 // ending returns the length of the longest end of the form that text begins with.
 func (f *form) ending(text string) int {
 	for from := 1; from <= len(f.characters)-leastPart && !f.number; from++ {
-		if length := spelled(f.characters[from:], text); length > 0 {
+		if length := spelled(f.characters[from:], f.gaps, text); length > 0 {
 			return length
 		}
 	}
@@ -150,18 +163,19 @@ func isBase64(b byte) bool {
 
 // spelled returns how many bytes at the start of text spell the characters, up to any cut, or zero. It follows every
 // reading at once, since "%25" may be one character or three.
-func spelled(characters [][]string, text string) int {
+func spelled(characters [][]string, gaps []string, text string) int {
 	ends, next := make([]int, 1, 8), make([]int, 0, 8)
 	for done, spellings := range characters {
 		if done > 0 {
-			ends = advance(ends, text, ends, wraps)
+			ends = advance(ends, text, ends, gaps)
 		}
 		if next = advance(next[:0], text, ends, spellings); len(next) > 0 {
 			ends, next = next, ends
 			continue
 		}
 		for _, end := range ends {
-			if done >= leastPart && len(advance(next, text, []int{end}, cutsAfter)) > 0 {
+			atLineEnd := end == len(text) || text[end] == '\n' || text[end] == '\r'
+			if done >= leastPartOfLine && atLineEnd || done >= leastPart && len(advance(next, text, []int{end}, cutsAfter)) > 0 {
 				return end
 			}
 		}

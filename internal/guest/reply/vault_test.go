@@ -70,17 +70,20 @@ func TestAValueIsHiddenHoweverItIsEscaped(t *testing.T) {
 }
 
 func TestWhatTheVaultHidesAndLeaves(t *testing.T) {
-	v := vaultOf("hunter2hunter2", "two  spaces here", "hunter2hunter2 and more", strings.Repeat(`\`, 60)+"x")
+	v := vaultOf("hunter2hunter2", "two  spaces here", "it's päss", "424242424242", "hunter2hunter2 and more", strings.Repeat(`\`, 30)+"x")
 	for text, want := range map[string]string{
-		"hunter2hunter2hunter2hunter2":           "[secret n]",
-		"a hunter2hunter2 and more.":             "a [secret n].",
-		"two spaces here":                        "[secret n]",
-		`value="hunter2hu…"`:                     `value="[secret n]…"`,
-		"hunter2h\n[... 9 dropped ...]\nnter2 x": "[secret n]\n[... 9 dropped ...]\n[secret n] x",
-		"hunter2hunter3 hu… …r2":                 "",
-		"Hunter2hunter2":                         "",
-		strings.Repeat(`\`, 300):                 "",
-		"h":                                      "",
+		"hunter2hunter2hunter2hunter2":             "[secret n]",
+		"a hunter2hunter2 and more.":               "a [secret n].",
+		"two spaces here":                          "[secret n]",
+		`value="hunter2hu…"`:                       `value="[secret n]…"`,
+		"hunter2h\n[... 9 dropped ...]\nnter2 x":   "[secret n]\n[... 9 dropped ...]\n[secret n] x",
+		"hunter2hunter3 hu… …r2":                   "",
+		"HUNTER2HUNTER2":                           "[secret n]",
+		"a hunter2hun\nb hunter2\nc hunter2h":      "a [secret n]\nb hunter2\nc [secret n]",
+		`+ x='it'\''s p\xc3\xa4ss' 4242+4242+4242`: "+ x='[secret n]' [secret n]",
+		"Hunter2hunter2":                           "",
+		strings.Repeat(`\`, 90) + "y":              "",
+		"h":                                        "",
 	} {
 		if want == "" {
 			want = text
@@ -100,6 +103,9 @@ func TestACodeIsHiddenOnlyAsANumberAndForAWhile(t *testing.T) {
 			t.Error(got)
 		}
 		if got := string(v.HideInJSON([]byte(`{"n":123456,"s":"123456"}`))); got != `{"n":123456,"s":"[secret otp]"}` {
+			t.Error(got)
+		}
+		if got := v.Hide("123 456, 1 | 2 | 3 | 4 | 5 | 6"); got != "[secret otp], [secret otp]" {
 			t.Error(got)
 		}
 		time.Sleep(codeLife)

@@ -78,9 +78,9 @@ func New(key string, computer Computer, timelines *timeline.Recorder) *Viewer {
 }
 
 // Listen opens the page's port and the VNC ports, and serves them until Close.
-func (v *Viewer) Listen() error {
+func (v *Viewer) Listen(host string) error {
 	for number := range api.MaxScreens + 1 {
-		l, err := net.Listen("tcp", fmt.Sprintf(":%d", api.ViewerPort+number))
+		l, err := net.Listen("tcp", fmt.Sprintf("%s:%d", host, api.ViewerPort+number))
 		if err != nil {
 			return err
 		}

@@ -31,6 +31,8 @@ type Backend interface {
 
 	// Inspect finds the computer. It changes nothing.
 	Inspect(context.Context) (Instance, error)
+	// List returns every computer of the engine, by name. A missing one has left its home.
+	List(context.Context) ([]Summary, error)
 	// HasHome reports whether there is a home folder, which a missing computer may have left.
 	HasHome(context.Context) (bool, error)
 	// Diagnose adds the problems and warnings that only this backend can know of.
@@ -45,11 +47,27 @@ type Backend interface {
 	// Logs copies the computer's log. With follow, it goes on until the computer stops or ctx ends.
 	Logs(ctx context.Context, of Instance, out io.Writer, follow bool) error
 
-	// Stop stops a running or paused computer.
+	// Stop stops a running, paused or pending computer.
 	Stop(context.Context, Instance) error
 	// Remove removes all that was made for a stopped computer, but its home only if asked. Done hears of each thing.
 	Remove(ctx context.Context, home bool, done func(what string)) error
 }
+
+// Pusher is a Backend that can build the image for another.
+type Pusher interface {
+	// Push returns a name by which exactly that image can be pulled.
+	Push(ctx context.Context, reference string, refresh bool, progress func(line string)) (string, error)
+}
+
+// What a computer has on every engine.
+const (
+	// StopSeconds is the daemon's time to end its sessions.
+	StopSeconds  = 20
+	SharedMemory = 2 << 30
+)
+
+// Capabilities are those that sudo and apt need. Chromium's sandbox gets its own in a user namespace.
+var Capabilities = []string{"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETGID", "SETUID"}
 
 // Changes are the moves of one attempt to make the computer run. Each acts on what the latest Look found, and
 // wraps ErrRaced if another server got there first. A server may be killed between any two.
@@ -78,6 +96,7 @@ const (
 	StateMissing State = "missing"
 	StateStopped State = "stopped"
 	StatePaused  State = "paused"
+	StatePending State = "pending" // a cluster has yet to start it
 	StateRunning State = "running"
 )
 
@@ -129,6 +148,14 @@ func (f *FailedTrial) Unwrap() error { return f.Cause }
 func NotOurs(kind, name string) error {
 	return fmt.Errorf("a %s named %s exists that computer-mcp did not make, so it is left alone; "+
 		"set %sNAME to another name, or remove that %s", kind, name, settings.Prefix, kind)
+}
+
+// OutsideHomeIsGone ends the note on a computer that was made again.
+const OutsideHomeIsGone = "The home folder is as it was, but what was installed outside it is gone."
+
+// UpgradeNote tells the agent of an upgrade to that version.
+func UpgradeNote(version string) string {
+	return "The computer was upgraded to a newer image (version " + version + "). " + OutsideHomeIsGone
 }
 
 // RemakeAdvice is the fix for whatever was wrong with a computer when it was made.

@@ -45,6 +45,12 @@ func (c *Computer) Dial(ctx context.Context) (net.Conn, error) {
 	return conn, err
 }
 
+// List returns every computer of the engine, by name.
+func (c *Computer) List(ctx context.Context) ([]Summary, error) { return c.backend.List(ctx) }
+
+// Engine says which engine is used.
+func (c *Computer) Engine(ctx context.Context) (*EngineStatus, error) { return c.backend.Engine(ctx) }
+
 // HasHome reports whether the computer exists, or has been removed and left its home folder.
 func (c *Computer) HasHome(ctx context.Context) (bool, error) {
 	found, err := c.inspect(ctx)
@@ -76,7 +82,7 @@ func (c *Computer) Stop(ctx context.Context, allow func() error) (bool, error) {
 }
 
 func (c *Computer) stop(ctx context.Context, found Instance, allow func() error) (bool, error) {
-	if found.State != StateRunning && found.State != StatePaused {
+	if found.State != StateRunning && found.State != StatePaused && found.State != StatePending {
 		return false, nil
 	}
 	if err := allow(); err != nil {

@@ -62,6 +62,10 @@ func (*memory) Logs(context.Context, backend.Instance, io.Writer, bool) error { 
 
 func (m *memory) HasHome(context.Context) (bool, error) { return m.home != "", nil }
 
+func (m *memory) List(context.Context) ([]backend.Summary, error) {
+	return []backend.Summary{{Name: "computer-mcp", State: m.current.State, Version: m.current.Image.Age.Version}}, nil
+}
+
 func (m *memory) Image(context.Context) (backend.Image, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -16,6 +16,7 @@ type Status struct {
 	ContainerImage string        `json:"containerImage,omitempty"`
 	Network        string        `json:"network,omitempty"` // what the computer has, in the words of the settings
 	UpgradePending bool          `json:"upgradePending"`
+	Unreachable    bool          `json:"-"`        // it runs, and a problem says why its daemon cannot be asked
 	Problems       []string      `json:"problems"` // these keep the computer from working
 	Warnings       []string      `json:"warnings"`
 }
@@ -26,6 +27,17 @@ type EngineStatus struct {
 	Reason  string `json:"reason"`
 	Version string `json:"version"`
 	Remote  bool   `json:"remote"`
+	// Of a cluster:
+	Context   string `json:"context,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// Summary is one computer in a list of them.
+type Summary struct {
+	Name    string `json:"name"`
+	State   State  `json:"state"`
+	Version string `json:"version,omitempty"`
+	Note    string `json:"note,omitempty"` // why it is in that state, if that is trouble
 }
 
 // ImageStatus describes the image that the settings choose.
@@ -78,8 +90,9 @@ func (c *Computer) survey(ctx context.Context, s *Status) (err error) {
 	s.State, s.ContainerImage = found.State, found.Image.Name
 	s.AddProblem(found.Unsafe)
 	s.AddProblem(found.Broken)
-	if found.State == StatePaused {
+	if found.State == StatePaused || found.State == StateRunning {
 		s.AddProblem(found.Unusable)
+		s.Unreachable = found.Unusable != nil
 	}
 	c.surveyNetwork(found, s)
 	if s.Image != nil && c.mayHaveNewer(found) {

@@ -92,7 +92,7 @@ func (j *Job) confirm(ctx context.Context, request api.Restore) (done bool, err 
 		if errors.Is(err, api.ErrNotRunning) {
 			err = j.start(ctx)
 		}
-		const patience = 20 // a daemon that ends drops a call or two
+		const patience = 100 // an engine takes a moment to see a daemon end
 		if err != nil {
 			failures++
 		}

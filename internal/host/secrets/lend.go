@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"log"
 	"slices"
@@ -16,6 +17,7 @@ const (
 	leastLife = 3 * time.Second
 	// mostWait is for the next code. It keeps a call within the minute that some clients give.
 	mostWait = 33 * time.Second
+	maxHomes = 2000
 )
 
 // Opened is a secret with its value.
@@ -43,16 +45,24 @@ func (s Store) Open(ctx context.Context, secret Secret) (opened Opened, err erro
 // Known returns the value, for a computer that has had it before.
 func (o Opened) Known() api.Secret { return api.Secret{Name: o.secret.Name, Value: o.value} }
 
-// Lend returns what to type into a field of the named computer, or a refusal for the agent. A seed is never lent.
-func (o Opened) Lend(ctx context.Context, field api.SecretField, computer string) (api.Secret, error) {
+// WasTypedIn reports whether the value was given to a computer with the home of that id.
+func (s Secret) WasTypedIn(home string) bool { return slices.Contains(s.TypedIn, homeHash(home)) }
+
+// homeHash keeps a reader of the file from posing as that home.
+func homeHash(home string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(home))) }
+
+// Lend returns what to type into a field, or a refusal for the agent. A seed is never lent.
+func (o Opened) Lend(ctx context.Context, field api.SecretField) (api.Secret, error) {
 	if err := o.secret.admits(field); err != nil {
 		return api.Secret{}, err
 	}
 	if o.secret.TOTP {
 		return o.lendCode(ctx)
 	}
-	if !slices.Contains(o.secret.TypedIn, computer) {
-		o.note(ctx, func(s *Secret) { s.TypedIn = slices.Compact(slices.Sorted(slices.Values(append(s.TypedIn, computer)))) })
+	if field.Home != "" && !o.secret.WasTypedIn(field.Home) {
+		o.note(ctx, func(s *Secret) {
+			s.TypedIn = append(s.TypedIn[max(0, len(s.TypedIn)-maxHomes+1):], homeHash(field.Home))
+		})
 	}
 	return o.Known(), nil
 }

@@ -34,7 +34,7 @@ type Secret struct {
 	// Account is the value's name in the keyring. It is new for each value, so that a value and its sites change in one step.
 	Account string `json:"account,omitempty"`
 	Value   string `json:"value,omitempty"` // if it is not in the keyring
-	// TypedIn names the computers that have been given the value, and LastCode is the end of the latest code's time.
+	// TypedIn has a hash for each of the latest homes that were given the value. LastCode is the end of the latest code's time.
 	TypedIn  []string  `json:"typedIn,omitempty"`
 	LastCode time.Time `json:"lastCode,omitzero"`
 }
@@ -186,18 +186,4 @@ func (s Store) dropValue(ctx context.Context, old Secret) error {
 			"as %q of %s; delete it there. The cause: %w", old.Account, service, err)
 	}
 	return nil
-}
-
-// Forget notes that a computer's home is gone, and with it whatever was typed there.
-func (s Store) Forget(ctx context.Context, computer string) error {
-	all, err := s.List()
-	if err != nil || !slices.ContainsFunc(all, func(one Secret) bool { return slices.Contains(one.TypedIn, computer) }) {
-		return err
-	}
-	return s.change(ctx, func(all []Secret) ([]Secret, error) {
-		for i := range all {
-			all[i].TypedIn = slices.DeleteFunc(all[i].TypedIn, func(name string) bool { return name == computer })
-		}
-		return all, nil
-	})
 }

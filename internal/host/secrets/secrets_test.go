@@ -79,7 +79,7 @@ func lend(t *testing.T, s Store, name string) string {
 	t.Helper()
 	opened, err := s.Open(t.Context(), find(t, s, name))
 	check(t, err)
-	lent, err := opened.Lend(t.Context(), api.SecretField{Origin: "https://example.com"}, "pc")
+	lent, err := opened.Lend(t.Context(), api.SecretField{Origin: "https://example.com", Home: "pc"})
 	check(t, err)
 	return lent.Value
 }

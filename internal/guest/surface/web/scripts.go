@@ -40,7 +40,7 @@ var (
 	catchUpScript = link("catchUp", "catchup.js")
 	fieldScript   = link("field", "field.js")
 	pdfScript     = link("showsPDF", "pdf.js")
-	secretScript  = link("secret", "secret.js")
+	secretScript  = link("secret", "field.js", "secret.js")
 	stateScript   = link("state", "state.js")
 
 	// Watcher is the script that every document must run first.

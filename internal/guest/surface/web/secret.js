@@ -1,5 +1,8 @@
 // Enters a secret in a field that field.js has numbered.
 
+/** Moves the entry to any field that the page has drawn in place of its own. @param {number} id */
+function readAnew(id) { field('read', id, 0, 0); }
+
 /**
  * @param {'origin' | 'receive' | 'keeps'} step
  * @param {number} id @param {string} from @param {string} text @param {'cursor' | 'end' | 'all'} where
@@ -8,7 +11,8 @@
 async function secret(step, id, from, text, where) { // eslint-disable-line no-unused-vars
   const entry = /** @type {{fields?: (Entry & {left?: string})[]}} */ (globalThis).fields?.find(other => other.id === id);
   if (!entry) return null;
-  const { field } = entry, dots = '-webkit-text-security';
+  if (step === 'keeps') readAnew(id);
+  const { field } = entry, root = field.getRootNode(), dots = '-webkit-text-security';
   // The document's own, which is its parent's in a blank frame and "null" in a sandboxed one.
   if (step === 'origin') return self.origin;
   if (step === 'keeps') return !field.checkVisibility() || same(field.value, entry.left ?? '');
@@ -26,10 +30,22 @@ async function secret(step, id, from, text, where) { // eslint-disable-line no-u
     return field.dispatchEvent(new KeyboardEvent(type, key)) || !one;
   }
 
-  function showAgain() {
-    if (field.value) return;
-    field.style.removeProperty(dots);
-    field.removeEventListener('input', showAgain);
+  /** Lasts until the field is emptied. @param {HTMLInputElement} holder */
+  function showDots(holder) {
+    const emptied = new AbortController();
+    holder.style.setProperty(dots, 'disc', 'important');
+    holder.addEventListener('input', () => {
+      if (holder.value) return;
+      holder.style.removeProperty(dots);
+      emptied.abort();
+    }, { signal: emptied.signal });
+  }
+
+  /** A button that shows the password may put a new field in place of this one. */
+  function dotHeirs() {
+    for (const other of /** @type {Document} */ (root).querySelectorAll('input')) {
+      if (other.value === text && !other.style.getPropertyValue(dots)) showDots(other);
+    }
   }
 
   if (!hasKeyboard()) return 'unfocused';
@@ -46,8 +62,8 @@ async function secret(step, id, from, text, where) { // eslint-disable-line no-u
   // No code of the page has run since that check.
   if (letThrough) document.execCommand('insertText', false, text);
   removeEventListener('input', noteArrival, true);
-  field.style.setProperty(dots, 'disc', 'important');
-  field.addEventListener('input', showAgain);
+  showDots(field);
+  if (text.length > 1) new MutationObserver(dotHeirs).observe(root, { childList: true, subtree: true });
   press('keyup');
   await Promise.resolve(); // for a framework that draws in a microtask
   entry.left = meant;

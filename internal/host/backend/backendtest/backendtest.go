@@ -4,6 +4,7 @@ package backendtest
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -140,6 +141,10 @@ func onlyAStartStarts(s suite) {
 		}
 		if got := s.server().Status(ctx).State; got != state {
 			s.t.Errorf("it is %s, want %s", got, state)
+		}
+		listed := backend.Summary{Name: s.server().Status(ctx).Name, State: state, Version: "0.0.1"}
+		if all, err := s.server().List(ctx); err != nil || slices.Contains(all, listed) != (state == backend.StateStopped) {
+			s.t.Errorf("%s: the list is %v, %v", state, all, err)
 		}
 		s.start()
 		conn, err := s.server().Dial(ctx)

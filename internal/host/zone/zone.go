@@ -1,4 +1,5 @@
-package docker
+// Package zone finds the time zone that a computer takes from its host.
+package zone
 
 import (
 	"fmt"
@@ -7,8 +8,8 @@ import (
 	"time"
 )
 
-// hostZone returns the host's time zone as a value for TZ.
-func hostZone() string {
+// Host returns the host's time zone as a value for TZ.
+func Host() string {
 	for _, candidate := range append([]string{os.Getenv("TZ")}, systemZones()...) {
 		if name := zoneName(candidate); name != "" {
 			return name

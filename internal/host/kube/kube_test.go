@@ -1,0 +1,212 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	core "k8s.io/api/core/v1"
+	failure "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"computer-mcp/internal/api"
+	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/backend/backendtest"
+)
+
+func TestConformance(t *testing.T) {
+	backendtest.Run(t, func(t *testing.T) backendtest.Rig { return newMemory(t) })
+}
+
+func wantWords(t *testing.T, text any, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(fmt.Sprint(text), phrase) {
+			t.Errorf("want %q in: %v", phrase, text)
+		}
+	}
+}
+
+func (m *memory) start(more map[string]string) (string, error) {
+	computer, _ := m.serverWith(more)
+	notes, err := computer.Start(m.t.Context(), nil)
+	return strings.Join(notes, "\n"), err
+}
+
+func (m *memory) stop() {
+	computer, _ := m.Server()
+	_, err := computer.Stop(m.t.Context(), func() error { return nil })
+	check(m.t, err)
+}
+
+func started(t *testing.T) *memory {
+	m := newMemory(t)
+	m.Release("1.0.0", backendtest.Sound)
+	_, err := m.start(nil)
+	check(t, err)
+	return m
+}
+
+func TestThePodHasNothingOfTheClustersOrTheNodes(t *testing.T) {
+	m := started(t)
+	spec := m.allPods["pc"].Spec
+	container := spec.Containers[0]
+	if len(m.allPods) != 1 || *spec.AutomountServiceAccountToken || *spec.EnableServiceLinks || spec.SecurityContext.FSGroup != nil || container.Ports != nil ||
+		container.SecurityContext.Privileged != nil || spec.SecurityContext.SeccompProfile.Type != core.SeccompProfileTypeRuntimeDefault {
+		t.Errorf("the pods are %v", m.allPods)
+	}
+	wantWords(t, container.Image, "registry.example/repo@sha256:")
+}
+
+func TestAnUpgradeWhoseServerIsKilledAtAnyChangeIsFinishedByTheNext(t *testing.T) {
+	for _, defect := range []backendtest.Defect{backendtest.Sound, backendtest.NoStart} {
+		for budget, killed := 1, true; killed; budget++ {
+			m := started(t)
+			m.stop()
+			m.image, m.defects["2.0.0"], m.budget = "registry.example/repo:2.0.0", defect, budget
+			_, err := m.start(nil)
+			killed, m.budget, m.cache = errors.Is(err, errKilled), 0, t.TempDir()
+			_, err = m.start(nil)
+			check(t, err)
+			computer, _ := m.Server()
+			want := map[backendtest.Defect]string{backendtest.Sound: "2.0.0", backendtest.NoStart: "1.0.0"}[defect]
+			if all, _ := computer.List(t.Context()); all[0].State != backend.StateRunning || all[0].Version != want {
+				t.Errorf("with defect %d and %d changes, it is %+v", defect, budget-1, all)
+			}
+		}
+	}
+}
+
+func TestAnImageOfTheSameVersionIsNewerOnlyTheFirstTimeThatItIsSeen(t *testing.T) {
+	m := started(t)
+	for _, step := range []struct {
+		image    string
+		upgrades bool
+	}{{"other.example/name:1.0.0", false}, {"registry.example/repo:1.0", true}, {"registry.example/repo:1.0.0", false}} {
+		m.stop()
+		if notes, err := m.start(map[string]string{"IMAGE": step.image}); err != nil || strings.Contains(notes, "was upgraded") != step.upgrades {
+			t.Errorf("%s gave %q, %v", step.image, notes, err)
+		}
+	}
+}
+
+func TestAPodThatDoesNotStartGivesTheReasonAndTheFix(t *testing.T) {
+	unplaced := core.PodStatus{Phase: core.PodPending, Conditions: []core.PodCondition{
+		{Type: core.PodScheduled, Status: core.ConditionFalse, Reason: "Unschedulable", Message: "0/3 nodes are available: 3 Insufficient memory."},
+	}}
+	for name, c := range map[string]struct {
+		status core.PodStatus
+		events []core.Event
+		words  []string
+	}{
+		"no node":   {unplaced, nil, []string{"Insufficient memory", "lower COMPUTER_MCP_MEMORY"}},
+		"no mount":  {core.PodStatus{Phase: core.PodPending}, []core.Event{{Type: "Warning", Reason: "FailedAttachVolume", Message: "in use"}}, []string{"FailedAttachVolume: in use", "describe pod pc"}},
+		"a crash":   {exited(2, "no\x1b[0m room\n"), nil, []string{"code 2 (no [0m room)", "computer-mcp logs"}},
+		"no daemon": {exited(0, ""), nil, []string{"as soon as it had started"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				m := newMemory(t)
+				m.Release("1.0.0", backendtest.Sound)
+				m.hold, m.happened = &c.status, c.events
+				_, err := m.start(nil)
+				wantWords(t, err, c.words...)
+				m.hold = nil
+				if name == "no mount" {
+					m.stop()
+				}
+				_, err = m.start(map[string]string{"MEMORY": "2Gi"})
+				check(t, err)
+			})
+		})
+	}
+}
+
+func TestAnEvictionIsToldAndALostNodeGetsNoSecondPod(t *testing.T) {
+	m := started(t)
+	computer, _ := m.Server()
+	m.allPods["pc"].Status = core.PodStatus{Phase: core.PodFailed, Reason: "Evicted", Message: "The node was low on resource: memory."}
+	_, err := computer.Dial(t.Context())
+	if !errors.Is(err, api.ErrNotRunning) {
+		t.Errorf("dialling gave %v", err)
+	}
+	notes, _ := m.start(nil)
+	wantWords(t, err, "Evicted: The node was low")
+	wantWords(t, notes, "Evicted: The node was low", "home folder is as it was")
+
+	pod := m.allPods["pc"]
+	pod.Spec.NodeName, pod.Status.ContainerStatuses[0].Ready = "n1", true
+	pod.Status.Conditions = []core.PodCondition{{Type: core.ContainersReady, Status: core.ConditionTrue}, {Type: core.PodReady, Status: core.ConditionFalse}}
+	_, startErr := m.start(nil)
+	removeErr := computer.Remove(t.Context(), true, func() error { return nil }, func(string) {})
+	for _, told := range []any{startErr, removeErr, computer.Status(t.Context()).Problems} {
+		wantWords(t, told, "node n1 does not answer", "--force")
+	}
+	if m.allPods["pc"] != pod || m.oneClaim == nil {
+		t.Error("it was touched")
+	}
+}
+
+func TestBadSettingsMakeNothing(t *testing.T) {
+	for setting, words := range map[string]string{
+		"NETWORK=public": "NetworkPolicy", "IMAGE=": "--push", "NAME=My_PC": "lower-case", "DISK=big": "20Gi", "ENGINE=k8s": "or kubernetes", "NAMESPACE=a/b": "NAMESPACE",
+	} {
+		m := newMemory(t)
+		m.Release("1.0.0", backendtest.Sound)
+		name, value, _ := strings.Cut(setting, "=")
+		_, err := m.start(map[string]string{name: value})
+		wantWords(t, err, words)
+		if m.serial > 0 {
+			t.Errorf("%s changed the cluster", setting)
+		}
+	}
+}
+
+func TestARecordOfVersion1OpensAndALaterOneIsLeftAlone(t *testing.T) {
+	m := started(t)
+	m.stop()
+	clear(m.allPods)
+	const first = `{"version":1,"id":"A","image":{"name":"registry.example/repo:9.0.0","id":"x","version":"9.0.0","seen":"2027-01-01T00:00:00Z"}}`
+	m.oneClaim.Annotations[recordAnnotation] = `{"version":2}`
+	_, err := m.start(nil)
+	wantWords(t, err, "later release")
+	m.oneClaim.Annotations[recordAnnotation] = first
+	_, err = m.start(nil)
+	check(t, err)
+	wantWords(t, m.allPods["pc"].Spec.Containers[0].Image, ":9.0.0")
+}
+
+func TestOnlyAnImageFromARegistryIsPinned(t *testing.T) {
+	digest := "@sha256:" + strings.Repeat("a", 64)
+	for given, want := range map[[2]string]string{
+		{"r.example/a:1", "r.example/a" + digest}:                    "r.example/a" + digest,
+		{"ann/a", "docker-pullable://docker.io/ann/a" + digest}:      "docker.io/ann/a" + digest,
+		{"computer-mcp:1", "docker.io/library/import-2027" + digest}: "",
+		{"computer-mcp:1", digest[1:]}:                               "",
+	} {
+		if got := pin(given[0], given[1]); got != want {
+			t.Errorf("%v gave %q", given, got)
+		}
+	}
+}
+
+func TestTheClustersErrorsGetTheirFix(t *testing.T) {
+	forbidden := func(text string) error {
+		return failure.NewForbidden(schema.GroupResource{Resource: pods}, "pc", errors.New(text))
+	}
+	for words, err := range map[string]error{
+		"--print role":         forbidden(`User "u" cannot create resource "pods"`),
+		"status --all":         forbidden("exceeded quota: q, requested: pods=1"),
+		"COMPUTER_MCP_CPUS":    forbidden("failed quota: q: must specify limits.cpu"),
+		"enforce=baseline":     forbidden(`violates PodSecurity "restricted:latest"`),
+		"Log in to the":        failure.NewUnauthorized("no"),
+		"Make the namespace":   failure.NewNotFound(schema.GroupResource{Resource: "namespaces"}, "ns"),
+		"did not answer while": context.DeadlineExceeded,
+		"another process":      failure.NewAlreadyExists(schema.GroupResource{Resource: pods}, "pc"),
+	} {
+		wantWords(t, explain(location{namespace: "ns"}, "making a pod", err), words)
+	}
+}
