@@ -34,7 +34,7 @@ test-kubernetes: image
 	$(WITH_ENGINE) scripts/with-engines.sh scripts/with-cluster.sh scripts/test-kubernetes.sh
 
 bench-kubernetes: image
-	$(WITH_ENGINE) scripts/with-cluster.sh go run ./bench -run ^cluster
+	$(WITH_ENGINE) scripts/with-cluster.sh go run ./bench
 
 lint:
 	scripts/lint.sh

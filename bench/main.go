@@ -21,6 +21,9 @@ func main() {
 		if err != nil {
 			t.Fatalf("-run: %v", err)
 		}
+		if hasCluster() {
+			cases, reports = clusterCases, clusterReports
+		}
 		picked := slices.DeleteFunc(slices.Clone(cases), func(c benchCase) bool { return !pattern.MatchString(c.name) })
 		tables := slices.DeleteFunc(slices.Clone(reports), func(r report) bool { return !pattern.MatchString(r.name) })
 		if len(picked)+len(tables) == 0 || *rounds < 1 {
@@ -58,8 +61,10 @@ func (r rig) isolated(name string, work func(rig)) {
 }
 
 // withFixtures gives the rig a new computer and server.
-func (r rig) withFixtures(settings ...string) rig {
-	r.computer = r.product.NewComputer(r.t)
+func (r rig) withFixtures(settings ...string) rig { return r.on(r.product.NewComputer(r.t), settings...) }
+
+func (r rig) on(computer *harness.Computer, settings ...string) rig {
+	r.computer = computer
 	r.server = r.computer.NewServer(r.t, settings...)
 	r.session = r.server.NewSession(r.t)
 	r.computer.ServeFixtures(r.t)

@@ -44,8 +44,8 @@ func advice(message string) string {
 		return "The engine has no room for another network. Remove unused ones (`docker network ls`) and try again."
 	case mentions(message, "unable to locate package", "no installation candidate"):
 		return "Check the names in " + settings.Prefix + "PACKAGES, and that containers can reach Debian's archive."
-	case mentions(message, "access denied", "unauthorized", "manifest unknown", "invalid reference"):
-		return "Check the image's name. If it needs a login, fetch it with `docker pull` first."
+	case mentions(message, "access denied", "unauthorized", "no basic auth", "manifest unknown", "invalid reference"):
+		return "Check the image's name. If it needs a login, run `docker login` first."
 	case mentions(message, "no such host", "failure resolving", "dial tcp", "certificate", "toomanyrequests", "proxy authentication"):
 		return fmt.Sprintf("Check the engine's network. Behind a proxy, set %[1]sPROXY, and %[1]sCA_FILE if it has its own authority; "+
 			"the engine needs its own proxy settings to pull. For a mirror, set %[1]sBASE_IMAGE and %[1]sGO_IMAGE.", settings.Prefix)

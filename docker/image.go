@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/containerd/errdefs"
+	"github.com/distribution/reference"
 	"github.com/docker/docker/api/types/build"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
@@ -101,7 +102,11 @@ func (e *engine) pulledImage(ctx context.Context, name string, refresh bool, pro
 	}
 	action := "pulling the image " + name
 	progress(action)
-	stream, err := e.ImagePull(ctx, name, image.PullOptions{})
+	var options image.PullOptions
+	if parsed, err := reference.ParseNormalizedNamed(name); err == nil {
+		options.RegistryAuth, _ = loginFor(parsed) // a public image needs none
+	}
+	stream, err := e.ImagePull(ctx, name, options)
 	if err == nil {
 		err = follow(stream, action, progress)
 	}

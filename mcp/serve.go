@@ -3,6 +3,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -66,7 +67,9 @@ type server struct {
 	secrets  func() (secrets.Store, error)
 
 	owner string
-	owns  atomic.Bool // whether a session was ever asked for
+	asked atomic.Int64 // how many sessions it has asked for
+	// outlived is how many of those were in a computer that has been found stopped since.
+	outlived atomic.Int64
 
 	// life bounds the work that outlasts a call.
 	life context.Context
@@ -106,13 +109,20 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) (err er
 	return err
 }
 
-// own starts the heartbeats, once.
+// own starts the heartbeats, once. They rest while the computer is stopped, since each would ask the engine.
 func (s *server) own() {
-	if s.owns.Swap(true) {
+	if s.asked.Add(1) > 1 {
 		return
 	}
 	go heartbeat.Send(s.life, func(ctx context.Context) error {
+		asked := s.asked.Load()
+		if asked == s.outlived.Load() {
+			return nil
+		}
 		_, err := api.Call(ctx, s.daemon, api.OpHeartbeat, "", api.Owner{ID: s.owner})
+		if errors.Is(err, api.ErrNotRunning) {
+			s.outlived.Store(asked)
+		}
 		if err == nil {
 			_ = s.ports.Mend(ctx) // the agent is told if a port is down
 		}
@@ -121,7 +131,7 @@ func (s *server) own() {
 }
 
 func (s *server) goodbye() {
-	if !s.owns.Load() {
+	if s.asked.Load() == s.outlived.Load() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(s.life, goodbyeLimit)

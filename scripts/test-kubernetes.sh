@@ -9,4 +9,5 @@ tests=$(for file in "${files[@]}"; do sed -n 's/^func \(Test[A-Za-z]*\).*/\1/p' 
 
 go test -tags cluster -count=1 -parallel 4 -timeout 15m -run TestConformanceOnACluster ./internal/host/kube
 go test -count=1 -parallel 3 -timeout 30m -run "^($tests)\$" -skip InFirefox ./e2e
-go test -tags cluster -count=1 -parallel 3 -timeout 20m ./e2e/cluster
+go test -tags cluster -count=1 -parallel 3 -timeout 20m -skip ^TestLast ./e2e/cluster
+go test -tags cluster -count=1 -timeout 10m -run ^TestLast ./e2e/cluster

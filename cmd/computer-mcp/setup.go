@@ -20,7 +20,7 @@ import (
 
 type setupCommand struct {
 	Rebuild bool   `help:"Build again with Debian's current security updates, or pull again."`
-	Push    string `placeholder:"REFERENCE" help:"Build the image with Docker, push it to REGISTRY/NAME with your login, and use it from there."`
+	Push    string `placeholder:"REFERENCE" help:"Build the image with Docker, and push it to REGISTRY/NAME with your login, for a cluster to pull."`
 	Print   string `enum:"role,seccomp," default:"" placeholder:"role|seccomp" help:"Only print the Role that Kubernetes must grant, or the seccomp profile for its nodes."`
 }
 
@@ -41,6 +41,10 @@ func (c setupCommand) Run(ctx context.Context, given lookup) error {
 			return err
 		}
 		fmt.Printf("Pushed %s.\n", pushed)
+		if onDocker(settings.New(given)) {
+			fmt.Println("Give that to servers as --image.")
+			return nil
+		}
 		given, c.Rebuild = given.with("IMAGE", pushed).with("BASE_IMAGE", "").with("GO_IMAGE", "").with("PACKAGES", ""), false
 	}
 	computer := newComputer(settings.New(given))

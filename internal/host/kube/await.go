@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	core "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 )
 
 // watching is one wait for a pod.
@@ -64,32 +62,6 @@ func (w *watching) next(ctx context.Context) error {
 type stuck struct{ condition }
 
 func (s *stuck) Error() string { return s.String() }
-
-// addEvents gives a pending pod's trouble from its latest event, or its claim's. It returns what the pod is busy with.
-func (p *place) addEvents(ctx context.Context, pod *core.Pod, c *condition) (doing string) {
-	if claim, _ := p.claim(ctx, p.claimName()); pod.Name == p.name && claim != nil && claim.Status.Phase == core.ClaimPending {
-		if event := p.latestEvent(ctx, claim.UID); event.Message != "" && (event.Reason != "WaitForFirstConsumer" || c.reason == "") {
-			c.reason, c.fix = "its volume claim has no volume yet ("+inWords(event.Reason, event.Message)+")", p.volumeAdvice()
-			return ""
-		}
-	}
-	event := p.latestEvent(ctx, pod.UID)
-	if c.reason == "" && event.Type == core.EventTypeWarning {
-		c.reason, c.fix = "its pod does not start ("+inWords(event.Reason, event.Message)+")", p.adviseOnNode(pod, event.Message)
-	}
-	return inWords("", event.Message)
-}
-
-// latestEvent is zero if there is none, or none can be read, since events only add to what the status says.
-func (p *place) latestEvent(ctx context.Context, about types.UID) core.Event {
-	events, _ := p.events(ctx, about)
-	if len(events) == 0 {
-		return core.Event{}
-	}
-	at := func(e core.Event) time.Time { return cmp.Or(e.LastTimestamp.Time, e.EventTime.Time) }
-	slices.SortStableFunc(events, func(a, b core.Event) int { return at(a).Compare(at(b)) })
-	return events[len(events)-1]
-}
 
 // untilOver returns once the pod can no longer touch home.
 func (w *watching) untilOver(ctx context.Context) error {

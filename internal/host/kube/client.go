@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 
 	"computer-mcp/internal/host/backend"
 	"computer-mcp/internal/settings"
@@ -36,7 +39,11 @@ type client struct {
 	login  atomic.Pointer[login]
 }
 
+// silenceLibrary keeps it from logging the end of every stream as an error.
+var silenceLibrary = sync.OnceFunc(func() { klog.SetSlogLogger(slog.New(slog.DiscardHandler)) })
+
 func connect(wanted settings.Cluster) (cluster, error) {
+	silenceLibrary()
 	l, err := readLogin(wanted)
 	if err != nil {
 		return nil, err
@@ -235,9 +242,9 @@ func (c *client) deleteClaim(ctx context.Context, claim *core.PersistentVolumeCl
 	return c.delete(ctx, "deleting the volume claim "+claim.Name, claims, claim.ObjectMeta)
 }
 
-func (c *client) events(ctx context.Context, about types.UID) ([]core.Event, error) {
+func (c *client) events(ctx context.Context, about string) ([]core.Event, error) {
 	list, err := fetch[core.EventList](ctx, c, "listing events", func(l *login) *rest.Request {
-		return l.request("GET", "events").Param("fieldSelector", "involvedObject.uid="+string(about))
+		return l.request("GET", "events").Param("fieldSelector", "involvedObject."+about)
 	})
 	if err != nil {
 		return nil, err

@@ -7,7 +7,6 @@ import (
 	"net"
 
 	core "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 )
 
 // cluster is all that is asked of a namespace. Role has a verb for each, and no other. An object that is missing is
@@ -36,7 +35,8 @@ type cluster interface {
 	annotateClaim(ctx context.Context, claim *core.PersistentVolumeClaim, record string) error
 	deleteClaim(context.Context, *core.PersistentVolumeClaim) error
 
-	events(ctx context.Context, about types.UID) ([]core.Event, error)
+	// events returns those about the objects that have a field's value, such as "uid=…".
+	events(ctx context.Context, about string) ([]core.Event, error)
 }
 
 // location says which cluster is used. The context is empty in a pod that uses its own.

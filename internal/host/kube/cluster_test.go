@@ -71,7 +71,9 @@ func (r onCluster) ReadHome() string      { return r.shell("cat ~/file 2>/dev/nu
 func TestConformanceOnACluster(t *testing.T) {
 	s := settings.New(func(name string) string { return os.Getenv(settings.Prefix + name) })
 	base, err := docker.Backend(s).Image(t.Context())
-	check(t, err)
+	if err != nil || base.ID == "" {
+		t.Fatalf("the checkout's image must be built, as make image does: %v", err)
+	}
 	backendtest.Run(t, func(t *testing.T) backendtest.Rig {
 		t.Parallel()
 		n := harness.NewNamespace(t, Role)

@@ -90,8 +90,10 @@ func hasLostNode(pod *core.Pod, status core.ContainerStatus) bool {
 		conditionOf(pod, core.PodReady).Status == core.ConditionFalse
 }
 
+const homeIsKept = "Home is kept, and the next start makes a new pod"
+
 func judgeEnd(pod *core.Pod, status core.ContainerStatus, stopped bool) condition {
-	c := condition{stage: ended, fix: "Home is kept, and the next start makes a new pod"}
+	c := condition{stage: ended, fix: homeIsKept}
 	disruption, exit := conditionOf(pod, core.DisruptionTarget), cmp.Or(status.State.Terminated, &core.ContainerStateTerminated{})
 	switch {
 	case stopped:

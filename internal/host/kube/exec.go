@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	failure "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/streaming/pkg/httpstream"
 
@@ -52,14 +53,21 @@ func (c *client) exec(ctx context.Context, pod string, command ...string) (net.C
 		if err != nil {
 			return nil, err
 		}
-		executor, err := remotecommand.NewFallbackExecutor(spdy, webSocket, func(err error) bool {
-			return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
-		})
-		if err != nil {
-			return nil, err
-		}
-		return open(ctx, executor)
+		return openEither(ctx, webSocket, spdy)
 	})
+}
+
+// openEither falls back as kubectl does. Only the first way's refusal comes with its cause in a form that can be told apart.
+func openEither(ctx context.Context, webSocket, spdy remotecommand.Executor) (net.Conn, error) {
+	conn, err := open(ctx, webSocket)
+	refusal, refused := errors.AsType[*httpstream.UpgradeFailureError](err)
+	if !refused && !httpstream.IsHTTPSProxyError(err) {
+		return conn, err
+	}
+	if conn, err = open(ctx, spdy); err != nil && refused && (failure.IsForbidden(refusal.Cause) || failure.IsUnauthorized(refusal.Cause)) {
+		return nil, refusal.Cause
+	}
+	return conn, err
 }
 
 // execConn is our end of a command's input and output. What the command wrote to stderr becomes the error at its end.

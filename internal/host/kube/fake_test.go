@@ -244,4 +244,4 @@ func (m *memory) deleteClaim(context.Context, *core.PersistentVolumeClaim) error
 	return m.change(func() bool { return true }, func(string) { m.oneClaim, m.home = nil, "" })
 }
 
-func (m *memory) events(context.Context, types.UID) ([]core.Event, error) { return m.happened, nil }
+func (m *memory) events(context.Context, string) ([]core.Event, error) { return m.happened, nil }

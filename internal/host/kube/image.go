@@ -84,7 +84,7 @@ func (p *place) amend(ctx context.Context, edit func(record) record) error {
 
 func (p *place) probe(ctx context.Context, pod *core.Pod, progress func(string)) (image, error) {
 	name := pod.Spec.Containers[0].Image
-	w := watching{place: p, progress: progress, verb: "pulling the image " + name}
+	w := watching{place: p, progress: progress, verb: "pulling the image"}
 	progress(w.verb)
 	made, err := p.createPod(ctx, pod)
 	if err != nil {

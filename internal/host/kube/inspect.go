@@ -64,7 +64,13 @@ func (d *driver) Inspect(ctx context.Context) (backend.Instance, error) {
 		return backend.Instance{}, err
 	}
 	s, err := p.look(ctx)
-	return p.describe(s), err
+	found := p.describe(s)
+	if err == nil && found.State == backend.StateStopped && s.pod == nil {
+		if cause := p.whyGone(ctx); cause != "" {
+			found.Unusable = &api.Ended{Cause: cause}
+		}
+	}
+	return found, err
 }
 
 func (p *place) describe(s sight) backend.Instance {
@@ -113,10 +119,12 @@ func (d *driver) Diagnose(ctx context.Context, status *backend.Status) error {
 	c := p.judge(s.pod)
 	if c.stage == pending {
 		p.addEvents(ctx, s.pod, &c)
+	} else if c.stage == gone && s.record.ID != "" {
+		c.reason, c.fix = p.whyGone(ctx), homeIsKept
 	}
 	switch {
 	case c.reason == "":
-	case c.stage == ended, c.stage == ending:
+	case c.stage == ended, c.stage == ending, c.stage == gone:
 		status.Warnings = append(status.Warnings, "the computer stopped because "+c.String())
 	case c.stage == pending:
 		status.AddProblem(errors.New("the computer does not start, since " + c.String()))

@@ -137,6 +137,13 @@ func TestAnEvictionIsToldAndALostNodeGetsNoSecondPod(t *testing.T) {
 	wantWords(t, err, "Evicted: The node was low")
 	wantWords(t, notes, "Evicted: The node was low", "home folder is as it was")
 
+	clear(m.allPods)
+	m.happened = []core.Event{{Reason: "Preempted", Message: "by another pod"}, {Reason: "Killing"}}
+	_, err = computer.Dial(t.Context())
+	wantWords(t, err, "Preempted: by another pod")
+	_, err = m.start(nil)
+	check(t, err)
+
 	pod := m.allPods["pc"]
 	pod.Spec.NodeName, pod.Status.ContainerStatuses[0].Ready = "n1", true
 	pod.Status.Conditions = []core.PodCondition{{Type: core.ContainersReady, Status: core.ConditionTrue}, {Type: core.PodReady, Status: core.ConditionFalse}}
