@@ -108,6 +108,24 @@ func TestAnOwnerBeatsAndSaysGoodbye(t *testing.T) {
 	}
 }
 
+func TestHeartbeatsRestWhileTheComputerIsStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFake()
+		a := f.connect(t)
+		a.startComputer()
+		f.stopped.Store(true)
+		_ = (*f.current.Load()).Close()
+		before := f.touched.Load()
+		time.Sleep(time.Hour)
+		if dials := f.touched.Load() - before; dials != 1 {
+			t.Errorf("the engine was asked %d times", dials)
+		}
+		f.stopped.Store(false)
+		a.startComputer()
+		<-f.heartbeats
+	})
+}
+
 func TestListingToolsLeavesTheComputerAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFake()

@@ -88,6 +88,8 @@ func (p *place) newPod(r record, limits settings.Container) *core.Pod {
 		{Name: "home", VolumeSource: core.VolumeSource{PersistentVolumeClaim: &core.PersistentVolumeClaimVolumeSource{ClaimName: p.claimName()}}},
 		{Name: "shm", VolumeSource: core.VolumeSource{EmptyDir: &core.EmptyDirVolumeSource{Medium: core.StorageMediumMemory, SizeLimit: shared}}},
 	}
+	// As on Docker, a program may serve on port 80.
+	pod.Spec.SecurityContext.Sysctls = []core.Sysctl{{Name: "net.ipv4.ip_unprivileged_port_start", Value: "0"}}
 	container := &pod.Spec.Containers[0]
 	container.VolumeMounts = []core.VolumeMount{{Name: "home", MountPath: api.Home}, {Name: "shm", MountPath: "/dev/shm"}}
 	container.Env = []core.EnvVar{{Name: "TZ", Value: zone.Host()}, {Name: api.LoopbackVariable, Value: "true"}}
