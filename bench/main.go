@@ -61,7 +61,9 @@ func (r rig) isolated(name string, work func(rig)) {
 }
 
 // withFixtures gives the rig a new computer and server.
-func (r rig) withFixtures(settings ...string) rig { return r.on(r.product.NewComputer(r.t), settings...) }
+func (r rig) withFixtures(settings ...string) rig {
+	return r.on(r.product.NewComputer(r.t), settings...)
+}
 
 func (r rig) on(computer *harness.Computer, settings ...string) rig {
 	r.computer = computer

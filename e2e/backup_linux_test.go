@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -21,7 +20,7 @@ const (
 		truncate -s 20G sparse; echo middle | dd of=sparse bs=1M seek=9000 conv=notrunc status=none
 		sudo sh -c 'echo root >roots; chmod 600 roots; mkdir -m 700 theirs; echo x >theirs/x; chown -R 33:44 theirs'
 		python3 -c 'import socket; socket.socket(socket.AF_UNIX).bind("../socket"); import os; os.setxattr("tool", "user.a", b"b")
-for n in range(100_000): open(f"many/{n}", "w").write(str(n))'`
+for n in range(100_000): open(f"many/{n}", "w").write("" if n % 100 else str(n))'`
 	fingerprint = `cd ~/odd && sudo find . -printf '%p %y %m %U:%G %T@ %n %l\0' | sort -z | sha256sum
 		sudo tar c --sort=name --exclude=sparse . | sha256sum; python3 -c 'import os; print(os.getxattr("tool", "user.a"))'
 		stat -c %s sparse; test $(du -k sparse | cut -f1) -lt 100 && dd if=sparse bs=1M skip=9000 count=1 status=none | tr -d '\0'`
@@ -62,27 +61,6 @@ func TestABackupBringsBackAllOfHome(t *testing.T) {
 	c.Exec(t, "echo later >~/later; sudo rm -r ~/odd/{roots,locked}")
 	wantText(t, failingCommand(t, c, "restore", file), "in use", "--force", "Nothing was changed")
 
-	// Each of these ends the restore while it unpacks.
-	for _, kill := range []func(*exec.Cmd){
-		func(restore *exec.Cmd) { _ = restore.Process.Kill() },
-		func(restore *exec.Cmd) { _ = restore.Process.Signal(syscall.SIGINT) },
-		func(*exec.Cmd) { harness.Docker(t, "kill", c.Name) },
-	} {
-		var said bytes.Buffer
-		restore := c.Command(nil, "restore", "--force", file)
-		restore.Stderr = &said
-		succeed(t, restore.Start())
-		c.Exec(t, `timeout 60 sudo sh -c 'until test -d ~computer/.computer-mcp-restore-1/draft/computer/odd/many; do sleep 0.01; done'; sudo pkill -STOP -x tar`)
-		kill(restore)
-		_ = exec.Command("docker", "exec", "-u", "root", c.Name, "pkill", "-CONT", "-x", "tar").Run() // the computer may be gone
-		_ = restore.Wait()
-		if restore.ProcessState.Exited() {
-			wantText(t, said.String(), "Nothing was changed")
-		}
-		harness.Eventually(t, "the draft to go", func() bool { return !strings.Contains(c.Exec(t, "ls -A ~"), "restore") })
-		equal(t, "the old home", c.Exec(t, "cat ~/later; ls ~/odd/many | wc -l; ls ~/odd | grep -c roots; true"), "later\n100000\n0")
-	}
-
 	command(t, c, "stop", "--force")
 	wantText(t, failingCommand(t, c, "restore", file), "holds files", "--force", "Nothing was changed")
 	wantText(t, command(t, c, "restore", "--force", file), "checking: ", "restoring: ", "Restored the home folder")
@@ -96,6 +74,38 @@ func TestABackupBringsBackAllOfHome(t *testing.T) {
 	other := on.NewSession(t)
 	wantTitle(t, visit(other, "saved", "cookies"), "[login=1]")
 	equal(t, "localStorage", evaluate(other, "localStorage.token"), "1")
+}
+
+// pausingTar stops in the middle of an archive, until it is told to go on.
+const pausingTar = `sudo install /dev/stdin /usr/local/bin/tar <<'END'
+#!/bin/sh
+{ dd bs=1M count=5 iflag=fullblock status=none; touch /tmp/half; until rm /tmp/go 2>/dev/null; do sleep 0.05; done; cat; } | /usr/bin/tar "$@"
+END`
+
+func TestAKillInTheMiddleOfARestoreLeavesTheOldHome(t *testing.T) {
+	t.Parallel()
+	c, file := product.NewComputer(t), filepath.Join(harness.Folder(t), "home.tar.zst")
+	c.NewServer(t).NewSession(t).Shell("head -c 30M /dev/urandom >saved")
+	command(t, c, "backup", file)
+	want := c.Exec(t, pausingTar+"\nmv ~/saved ~/later; ls -A ~; sha256sum ~/later")
+	for _, kill := range []func(*os.Process){
+		func(restore *os.Process) { _ = restore.Kill() },
+		func(restore *os.Process) { _ = restore.Signal(syscall.SIGINT) },
+		func(*os.Process) { harness.Docker(t, "kill", c.Name) },
+	} {
+		var said bytes.Buffer
+		restore := c.Command(nil, "restore", "--force", file)
+		restore.Stderr = &said
+		succeed(t, restore.Start())
+		c.Exec(t, "timeout 60 sudo sh -c 'until rm /tmp/half 2>/dev/null; do sleep 0.05; done'")
+		kill(restore.Process)
+		_ = exec.Command("docker", "exec", c.Name, "touch", "/tmp/go").Run() // the computer may be gone
+		_ = restore.Wait()
+		if restore.ProcessState.Exited() {
+			wantText(t, said.String(), "Nothing was changed")
+		}
+		harness.Eventually(t, "the old home alone", func() bool { return c.Exec(t, "ls -A ~; sha256sum ~/later") == want })
+	}
 }
 
 func TestABadArchiveOrAFullDiskChangesNothing(t *testing.T) {

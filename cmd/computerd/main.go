@@ -35,6 +35,9 @@ import (
 )
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "restore" { // which has exit codes of its own
+		os.Exit(backup.Home{Path: api.Home}.Main(os.Args[2:]))
+	}
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -67,8 +70,6 @@ func run(args []string) error {
 		return computer(args[1:])
 	case "missing":
 		return errors.New(debian.NotFound(strings.Join(args[1:], " ")))
-	case "restore":
-		os.Exit(backup.Home{Path: api.Home}.Main(args[1:]))
 	case "version":
 		_, err := fmt.Println(version.Version)
 		return err

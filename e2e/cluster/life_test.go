@@ -20,12 +20,12 @@ func TestAComputersLifeUnderTheLeastRole(t *testing.T) {
 	r := newRig(t)
 	r.want(r.run(true, "setup"), "kind: Role", "--namespace="+r.Namespace.Name, "--kube-context=test", "--kubeconfig=")
 	r.want(r.run(true, "status", "--all"), "no computers")
-	server, s := r.withWork("STOP_AFTER=2s", "DISK=1Gi", "MEMORY=2Gi")
+	_, s := r.withWork("STOP_AFTER=2s", "DISK=1Gi", "MEMORY=2Gi")
 	r.want(s.Shell(`sudo id -un; stat -c '%U %a' ~; ls -A ~ | tr '\n' ' '; hostname; ls /var/run/secrets 2>&1; ss -Htln | grep -vc 127.0.0.1; df -h --output=size /dev/shm`),
 		"root\ncomputer 700\n", ".bashrc", "Downloads", "computer\n", "No such file or directory\n0\n", "1.0G")
-	r.want(r.kubectl("get", "all,pvc", "--no-headers", "--output", "name"), fmt.Sprintf("pod/%[1]s\npersistentvolumeclaim/%[1]s-home", r.Computer.Name))
+	r.want(r.kubectl("get", "all,pvc", "--no-headers", "--output", "name"), fmt.Sprintf("pod/%[1]s\npersistentvolumeclaim/%[1]s-home", r.Name))
 	r.want(r.run(true, "status"), "Kubernetes v1.", "sandbox:  on", "home has 1Gi")
-	r.want(r.run(true, "status", "--all"), r.Computer.Name+"  running")
+	r.want(r.run(true, "status", "--all"), r.Name+"  running")
 
 	before := r.Namespace.Requests()
 	s.MustCall("open_path", args{"path": "work"})
@@ -36,9 +36,9 @@ func TestAComputersLifeUnderTheLeastRole(t *testing.T) {
 	}
 
 	s.MustCall("end_session", nil)
-	r.kubectl("wait", "--for=jsonpath={.status.phase}=Succeeded", "pod/"+r.Computer.Name)
+	r.kubectl("wait", "--for=jsonpath={.status.phase}=Succeeded", "pod/"+r.Name)
 	r.want(r.run(true, "logs"), "STOP_AFTER")
-	server = r.NewServer(t, "SECCOMP_PROFILE=")
+	server := r.NewServer(t, "SECCOMP_PROFILE=")
 	r.wantWhole(server)
 	r.want(r.run(true, "status"), "sandbox:  off", "--print seccomp")
 	server.NewSession(t).MustCall("launch_app", args{"application": "browser"})
@@ -69,7 +69,7 @@ func TestThreeServersStartOneNewComputer(t *testing.T) {
 	}
 	starts.Wait()
 	r.want(r.run(true, "status"), "sessions: 3")
-	if made := r.kubectl("get", "events", "--field-selector", "reason=Scheduled,involvedObject.name="+r.Computer.Name, "--output", "name"); strings.Count(made, "event/") != 1 {
+	if made := r.kubectl("get", "events", "--field-selector", "reason=Scheduled,involvedObject.name="+r.Name, "--output", "name"); strings.Count(made, "event/") != 1 {
 		t.Errorf("the pods that were placed: %s", made)
 	}
 }
@@ -130,6 +130,6 @@ func TestAServerInAPodUsesItsOwnCluster(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	r.kubectl("cp", static, "server:/tmp/computer-mcp")
-	r.want(r.kubectl("exec", "server", "--", "/tmp/computer-mcp", "demo", "--engine=kubernetes", "--open=none", "--image="+image, "--name="+r.Computer.Name), "Signed by")
-	r.want(r.run(true, "status", "--all"), r.Computer.Name+"  running")
+	r.want(r.kubectl("exec", "server", "--", "/tmp/computer-mcp", "demo", "--engine=kubernetes", "--open=none", "--image="+image, "--name="+r.Name), "Signed by")
+	r.want(r.run(true, "status", "--all"), r.Name+"  running")
 }

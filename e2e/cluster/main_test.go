@@ -91,7 +91,7 @@ func (r rig) wantWhole(server *harness.Server) harness.Reply {
 	r.Helper()
 	reply := r.start(server).OK()
 	r.want(r.Exec(r.T, "cat ~/work; stat -c %a ~/work"), "kept\n640")
-	if pods := r.kubectl("get", "pods", "--output", "jsonpath={.items[?(@.spec.volumes)].metadata.name}"); pods != r.Computer.Name {
+	if pods := r.kubectl("get", "pods", "--output", "jsonpath={.items[?(@.spec.volumes)].metadata.name}"); pods != r.Name {
 		r.Errorf("the pods with a volume are %q", pods)
 	}
 	return reply
@@ -99,5 +99,5 @@ func (r rig) wantWhole(server *harness.Server) harness.Reply {
 
 func (r rig) podField(path string) string {
 	r.Helper()
-	return r.kubectl("get", "pod", r.Computer.Name, "--output", "jsonpath={"+path+"}")
+	return r.kubectl("get", "pod", r.Name, "--output", "jsonpath={"+path+"}")
 }

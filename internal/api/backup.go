@@ -49,8 +49,8 @@ type Restore struct {
 
 // Restored is zero if the daemon knows of no such restore.
 type Restored struct {
-	Pending bool `json:"pending,omitempty"` // the daemon has yet to end
-	Done    bool `json:"done,omitempty"`
+	Pending bool `json:"pending,omitempty"` // the daemon has yet to end, or to delete what is left over
+	Done    bool `json:"done,omitempty"`    // home is the backup's
 }
 
 // resultTrailer is the result of an operation whose response is a stream, as JSON in URL encoding.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/guest/backup"
@@ -173,14 +174,16 @@ func (d *daemon) commitRestore(ctx context.Context, r *api.Request[api.Restore])
 	return nil
 }
 
-// restored waits for a restore that is being staged, and for the old home to be gone.
+// restored waits a moment for a restore that is being staged, or for the old home to be gone.
 func (d *daemon) restored(ctx context.Context, r *api.Request[api.Restore]) (api.Restored, error) {
-	if err := d.restores.turn.Acquire(ctx); err != nil {
-		return api.Restored{}, err
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	busy := d.restores.turn.Acquire(ctx) != nil
+	if !busy {
+		defer d.restores.turn.Release()
 	}
-	defer d.restores.turn.Release()
 	if d.restores.id == r.Body.ID {
-		return api.Restored{Done: true}, d.restores.failure
+		return api.Restored{Done: true, Pending: busy}, d.restores.failure
 	}
-	return api.Restored{Pending: d.restores.committed.Load()}, nil
+	return api.Restored{Pending: busy || d.restores.committed.Load()}, nil
 }

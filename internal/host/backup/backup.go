@@ -81,7 +81,7 @@ func (j *Job) Save(ctx context.Context) (saved Saved, err error) {
 func checkReplaceable(path string) error {
 	info, err := os.Stat(path)
 	if err != nil || info.Mode().IsRegular() && info.Size() == 0 {
-		return nil //nolint:nilerr // the write reports a path that is out of reach
+		return nil // the write reports a path that is out of reach
 	}
 	if file, err := open(path); err == nil {
 		defer func() { _ = file.Close() }()

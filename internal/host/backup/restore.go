@@ -12,8 +12,8 @@ import (
 	"computer-mcp/internal/wait"
 )
 
-// restartLimit is for the daemon to end its sessions, and for the next one to answer.
-const restartLimit = 2 * time.Minute
+// afterInterrupt is how long an interrupted restore goes on asking what became of it.
+const afterInterrupt = time.Minute
 
 // Restore replaces home with the backup's. An error says whether anything was changed.
 func (j *Job) Restore(ctx context.Context, force bool) (m Manifest, err error) {
@@ -33,8 +33,9 @@ func (j *Job) Restore(ctx context.Context, force bool) (m Manifest, err error) {
 		return m, unchanged(ctx, err)
 	}
 	// A call that was cut off may have got far enough, so the computer is asked in any case.
-	asking, cancel := context.WithTimeout(context.WithoutCancel(ctx), restartLimit)
+	asking, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(afterInterrupt, cancel) })()
 	done, askErr := j.confirm(asking, request)
 	_, undone := errors.AsType[*api.Error](askErr)
 	switch {
@@ -86,18 +87,21 @@ func (j *Job) confirm(ctx context.Context, request api.Restore) (done bool, err 
 	j.Progress("finishing")
 	for failures := 0; ; {
 		outcome, err := api.Call(ctx, j.daemon, api.OpRestored, "", request)
-		if _, answered := errors.AsType[*api.Error](err); answered || err == nil && !outcome.Pending {
-			return outcome.Done, err
+		done = done || outcome.Done
+		if _, answered := errors.AsType[*api.Error](err); answered || err == nil && !outcome.Pending || done && err != nil {
+			return done, err
 		}
 		if errors.Is(err, api.ErrNotRunning) {
-			err = j.start(ctx)
+			if failed := j.start(ctx); failed != nil {
+				return false, failed
+			}
 		}
 		const patience = 100 // an engine takes a moment to see a daemon end
 		if err != nil {
 			failures++
 		}
 		if failures > patience || wait.For(ctx, 100*time.Millisecond) != nil {
-			return false, errors.Join(err, ctx.Err())
+			return done, errors.Join(err, ctx.Err())
 		}
 	}
 }

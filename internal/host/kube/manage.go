@@ -28,7 +28,7 @@ func (d *driver) Logs(ctx context.Context, _ backend.Instance, out io.Writer, fo
 		_, err = io.Copy(out, stream)
 	}
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // that is how following ends
+		return nil // that is how following ends
 	}
 	return err
 }

@@ -188,10 +188,10 @@ func TestNoCodeIsLentTwiceOrAtItsEnd(t *testing.T) {
 		set(t, s, "code", "JBSWY3DPEHPK3PXP", "example.com")
 		seed, _ := parseSeed("JBSWY3DPEHPK3PXP")
 		began := time.Now() // at the start of a code's time
-		for _, step := range [][2]time.Duration{{5, 5}, {6, 30}, {88, 90}, {130, 130}} {
-			time.Sleep(time.Until(began.Add(step[0] * time.Second)))
+		for _, step := range [][2]int{{5, 5}, {6, 30}, {88, 90}, {130, 130}} {
+			time.Sleep(time.Until(began.Add(time.Duration(step[0]) * time.Second)))
 			got := lend(t, s, "code")
-			if want, _ := seed.codeAt(time.Now()); got != want || time.Since(began) != step[1]*time.Second {
+			if want, _ := seed.codeAt(time.Now()); got != want || time.Since(began) != time.Duration(step[1])*time.Second {
 				t.Errorf("asked at %d s, it gave %s at %v", step[0], got, time.Since(began))
 			}
 		}
