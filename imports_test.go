@@ -77,7 +77,8 @@ func TestLayersDoNotDependOnWhatTheyMustNotKnow(t *testing.T) {
 }
 
 func TestReplyDoesNoInputOrOutput(t *testing.T) {
-	ban(t, goList(t, `{{join .Imports " "}}`), map[string][]string{
+	const allButURL = `{{range .Imports}}{{if ne . "net/url"}}{{.}} {{end}}{{end}}` // which only parses and escapes
+	ban(t, goList(t, allButURL), map[string][]string{
 		guest + "reply": {"context", "io", "log", "net", "os", "syscall", "golang.org/x/sys", guest + "system", "computer-mcp/internal/wait"},
 	})
 }

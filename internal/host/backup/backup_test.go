@@ -38,7 +38,7 @@ func TestOnlyAWholeArchivePasses(t *testing.T) {
 	if m, err := inspect(bytes.NewReader(archive), true); err != nil || m.Computer != "pc" {
 		t.Errorf("got %+v, %v", m, err)
 	}
-	for length := range len(archive) {
+	for length := range archive {
 		if _, err := inspect(bytes.NewReader(archive[:length]), true); err == nil {
 			t.Errorf("its first %d bytes passed", length)
 		}
