@@ -20,6 +20,9 @@ func (o overdue) Error() string {
 // explain renders an error for the agent, with the next step where the error does not carry one.
 func explain(err error) string {
 	switch {
+	case errors.Is(err, api.ErrNoHome):
+		return "The computer is not running, so its sessions have ended. Call start_computer for a new session; " +
+			"any earlier home folder has been deleted, with its files and logins."
 	case errors.Is(err, api.ErrNotRunning):
 		text := "The computer is not running, so its sessions have ended. Call start_computer for a new session; files in the home folder are kept."
 		if ended, ok := errors.AsType[*api.Ended](err); ok {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -83,6 +84,9 @@ func (a *agent) call(ctx context.Context, tool, purpose string, arguments object
 	}
 	began := time.Now()
 	result, err := a.client.CallTool(ctx, protocol.CallToolRequest{Params: protocol.CallToolParams{Name: tool, Arguments: arguments}})
+	if ctx.Err() != nil {
+		return reply{}, errors.New("the demo was interrupted")
+	}
 	if err != nil {
 		return reply{}, fmt.Errorf("%s failed: %w", tool, err)
 	}

@@ -54,6 +54,9 @@ func (demoCommand) Run(ctx context.Context, given lookup) error {
 	if title := result.activeWindow(); !strings.HasPrefix(title, "Signed by "+demoName+": "+demoNote) {
 		return fmt.Errorf("the form was not filled in as typed: the window's title is %q; see %s", title, screenshot)
 	}
+	if engine, _ := computer.Engine(ctx); !interactive && engine != nil && engine.Remote { // the link ends with this process
+		viewer = "run `computer-mcp view`"
+	}
 	fmt.Printf("\nThe page's title is now: %s\nscreenshot: %s\nviewer: %s\n", result.activeWindow(), screenshot, viewer)
 	if interactive {
 		fmt.Print("\nOpen the link to see the screen live. Press Enter to end the session. ")

@@ -103,7 +103,8 @@ func pinCluster(ctx context.Context, computer *backend.Computer, given lookup) (
 	if err != nil {
 		return nil, err
 	}
-	files := filepath.SplitList(cmp.Or(given("KUBECONFIG"), os.Getenv("KUBECONFIG")))
+	cluster, _ := settings.New(given.with("KUBECONFIG", cmp.Or(given("KUBECONFIG"), os.Getenv("KUBECONFIG")))).Cluster() // Engine has checked them
+	files := cluster.Kubeconfigs
 	for i, file := range files {
 		if files[i], err = filepath.Abs(file); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -79,6 +80,54 @@ func TestAStartThatTheClusterRefusesGivesItsReasonAndTheFix(t *testing.T) {
 	r.wantRefusal(r.NewServer(t, "MEMORY=4000g"), "Insufficient memory", "lower COMPUTER_MCP_MEMORY")
 	r.want(r.run(false, "status"), "pending", "Insufficient memory")
 	r.wantWhole(server)
+}
+
+func TestTheNamespacesRulesOnSizesAndCounts(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	for _, rule := range []string{`"min": {"cpu": "200m"}`, `"maxLimitRequestRatio": {"memory": "2"}`, `"default": {"cpu": "50m"}`} {
+		r.Namespace.Apply(`{"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "sizes"}, "spec": {"limits": [{"type": "Container", ` + rule + `}]}}`)
+		r.wantRefusal(r.NewServer(t), "rules on sizes", "LimitRange")
+		r.kubectl("delete", "limitrange", "sizes")
+	}
+	r.kubectl("create", "quota", "one", "--hard", "count/pods=1")
+	r.kubectl("wait", "--for=jsonpath={.status.used}", "quota/one")
+	server, _ := r.withWork()
+	for range 5 {
+		r.run(true, "stop", "--force")
+		r.wantWhole(server)
+	}
+}
+
+func TestHomeCanBeSavedAfterItsClaimIsDeleted(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	server, s := r.withWork()
+	claim, file := "pvc/"+r.Name+"-home", filepath.Join(t.TempDir(), "home.tar.zst")
+	r.kubectl("delete", "--wait=false", claim)
+	r.wantWhole(server).Contains("Tell the user now", "computer-mcp backup")
+	r.run(true, "backup", file)
+	for _, command := range [][]string{{"stop"}, {"remove"}, {"restore", file}} {
+		r.want(r.run(false, append(command, "--force")...), "deleted the volume claim")
+	}
+	s.Shell("true")
+	r.run(true, "remove", "--home", "--force")
+	s.MustFail("shell", args{"command": "true"}, "home folder has been deleted")
+	r.run(true, "restore", file)
+	r.wantWhole(server)
+
+	volume := "pv/" + r.kubectl("get", claim, "--output", "jsonpath={.spec.volumeName}")
+	reclaim := func(policy string) {
+		r.kubectl("patch", volume, "--patch", `{"spec": {"persistentVolumeReclaimPolicy": "`+policy+`"}}`)
+	}
+	r.run(true, "stop", "--force")
+	r.kubectl("delete", "--wait=false", claim)
+	r.wantRefusal(server, "Retain", strings.Replace(volume, "/", " ", 1), "claimRef.uid")
+	reclaim("Retain")
+	r.run(true, "remove", "--home")
+	r.kubectl("patch", volume, "--type", "json", "--patch", `[{"op": "remove", "path": "/spec/claimRef/uid"}]`)
+	r.wantWhole(server)
+	reclaim("Delete")
 }
 
 func TestANewComputerWithNoImageOrNoVolume(t *testing.T) {

@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,13 +19,9 @@ const maxAuthorities = 1 << 20
 
 // Authorities returns the certificates in CA_FILE, in DER. Nothing else in the file, such as a key, is passed on.
 func (s Settings) Authorities() ([][]byte, error) {
-	path := s.text("CA_FILE")
+	path := expandHome(s.text("CA_FILE"))
 	if path == "" {
 		return nil, nil
-	}
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok { // a client's configuration has no shell to do this
-		home, _ := os.UserHomeDir()
-		path = filepath.Join(home, rest)
 	}
 	content, err := readSmall(path)
 	var certificates [][]byte

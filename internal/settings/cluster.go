@@ -3,6 +3,7 @@ package settings
 import (
 	"errors"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -17,10 +18,11 @@ const (
 
 // Cluster holds the settings of ENGINE=kubernetes. An empty one leaves the choice to the kubeconfig or the cluster.
 type Cluster struct {
-	Kubeconfig, Context, Namespace string
-	StorageClass                   string
-	Disk                           int64 // bytes
-	Seccomp                        string
+	Kubeconfigs        []string
+	Context, Namespace string
+	StorageClass       string
+	Disk               int64 // bytes
+	Seccomp            string
 }
 
 var objectName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
@@ -37,8 +39,11 @@ func (s Settings) Engine() (string, error) {
 // Cluster returns the settings of a computer on Kubernetes. The error names every bad one.
 func (s Settings) Cluster() (Cluster, error) {
 	c := Cluster{
-		Kubeconfig: s.text("KUBECONFIG"), Context: s.text("KUBE_CONTEXT"), Namespace: s.text("NAMESPACE"),
+		Context: s.text("KUBE_CONTEXT"), Namespace: s.text("NAMESPACE"),
 		StorageClass: s.text("STORAGE_CLASS"), Seccomp: s.text("SECCOMP_PROFILE"),
+	}
+	for _, file := range filepath.SplitList(s.text("KUBECONFIG")) {
+		c.Kubeconfigs = append(c.Kubeconfigs, expandHome(file))
 	}
 	var errs []error
 	for _, name := range []string{"NAME", "NAMESPACE", "STORAGE_CLASS"} {

@@ -45,3 +45,12 @@ func (s Settings) OffersSecret(name string) bool {
 	names := egress.List(s.text("SECRETS"))
 	return len(names) == 0 || slices.ContainsFunc(names, func(offered string) bool { return strings.EqualFold(offered, name) })
 }
+
+// expandHome does what a shell would, since a client's configuration has none.
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		home, _ := os.UserHomeDir()
+		return filepath.Join(home, rest)
+	}
+	return path
+}

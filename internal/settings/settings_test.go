@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -83,5 +85,13 @@ func TestErrorsNameTheVariableAndTheValue(t *testing.T) {
 func TestBadValueFailsOnlyWhatNeedsIt(t *testing.T) {
 	if _, err := (values{"MEMORY": "lots", "OPEN": "yes"}).settings().Session(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestKubeconfigsMayBeginWithATilde(t *testing.T) {
+	home, _ := os.UserHomeDir()
+	got, err := values{"KUBECONFIG": "~/a" + string(os.PathListSeparator) + "~b"}.settings().Cluster()
+	if !slices.Equal(got.Kubeconfigs, []string{filepath.Join(home, "a"), "~b"}) || err != nil {
+		t.Errorf("got %q, %v", got.Kubeconfigs, err)
 	}
 }

@@ -110,9 +110,10 @@ const (
 type Instance struct {
 	ID    string // changes when the computer is made again
 	State State
-	// Foreign is set, to a word such as "container", if computer-mcp did not make it. Nothing else is then set.
-	Foreign string
-	Image   Image
+	// Foreign is set, to a word such as "container", if computer-mcp did not make it. Nothing else is then set,
+	// but ForeignName if its name is not the computer's.
+	Foreign, ForeignName string
+	Image                Image
 	// Viewer is the viewer's address on the engine's machine, if it has one.
 	Viewer string
 	// Network is what is enforced on it from outside. A backend that can enforce nothing leaves it open.
@@ -120,9 +121,14 @@ type Instance struct {
 
 	CutOff   error // why a restricted one has no network and no viewer, even if it runs
 	Unusable error // why its daemon cannot be dialled now; wraps api.ErrNotRunning if it is missing or stopped
-	Broken   error // why it can be neither started nor upgraded
+	Broken   error // why it can be neither started nor upgraded, and so, if it runs, must not be stopped
 	Unsafe   error // why it must not be started as it is
 	HomeRisk error // why removing it would lose the home folder
+}
+
+// live reports whether there is something to stop.
+func (i Instance) live() bool {
+	return i.State == StateRunning || i.State == StatePaused || i.State == StatePending
 }
 
 // Image is a computer's image.

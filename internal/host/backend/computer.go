@@ -1,11 +1,13 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net"
 
+	"computer-mcp/internal/api"
 	"computer-mcp/internal/settings"
 )
 
@@ -78,11 +80,20 @@ func (c *Computer) Stop(ctx context.Context, allow func() error) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if found.live() && found.Broken != nil {
+		return false, fmt.Errorf("the computer is left as it is: %w", found.Broken)
+	}
 	return c.stop(ctx, found, allow)
 }
 
+// CheckRestart fails if the computer could not be started again once it had stopped.
+func (c *Computer) CheckRestart(ctx context.Context) error {
+	found, err := c.inspect(ctx)
+	return cmp.Or(err, found.Broken)
+}
+
 func (c *Computer) stop(ctx context.Context, found Instance, allow func() error) (bool, error) {
-	if found.State != StateRunning && found.State != StatePaused && found.State != StatePending {
+	if !found.live() {
 		return false, nil
 	}
 	if err := allow(); err != nil {
@@ -120,7 +131,7 @@ func (c *Computer) inspect(ctx context.Context) (Instance, error) {
 
 func (c *Computer) checkOurs(found Instance) error {
 	if found.Foreign != "" {
-		return NotOurs(found.Foreign, c.name())
+		return NotOurs(found.Foreign, cmp.Or(found.ForeignName, c.name()))
 	}
 	return nil
 }
@@ -129,6 +140,11 @@ func (c *Computer) running(ctx context.Context) (Instance, error) {
 	found, err := c.inspect(ctx)
 	if err != nil {
 		return found, err
+	}
+	if found.State == StateMissing {
+		if has, err := c.backend.HasHome(ctx); err == nil && !has {
+			return found, api.ErrNoHome
+		}
 	}
 	return found, found.Unusable
 }

@@ -79,15 +79,7 @@ func (s *Startup) change(ctx context.Context) (running bool, err error) {
 	}
 	switch found.State {
 	case StateRunning, StatePaused:
-		if found.Unusable != nil {
-			return false, found.Unusable
-		}
-		note, err := s.computer.compareNetwork(found)
-		if err != nil {
-			s.changes.Finish(ctx) // this start may have begun a replacement, and lost the race
-		} else if note != "" {
-			s.notes = []string{note}
-		}
+		err := s.accept(ctx, found)
 		return err == nil, err
 	case StateChanging:
 		return false, ErrRaced
@@ -108,6 +100,25 @@ func (s *Startup) change(ctx context.Context) (running bool, err error) {
 		return false, errors.Join(found.Unsafe, s.setback)
 	}
 	return s.changes.Resume(ctx)
+}
+
+// accept takes a running computer as it is, unless it cannot or must not be used.
+func (s *Startup) accept(ctx context.Context, found Instance) error {
+	if found.Unusable != nil {
+		return found.Unusable
+	}
+	note, err := s.computer.compareNetwork(found)
+	if err != nil {
+		s.changes.Finish(ctx) // this start may have begun a replacement, and lost the race
+		return err
+	}
+	if note != "" {
+		s.notes = append(s.notes, note)
+	}
+	if found.Broken != nil {
+		s.notes = append(s.notes, "Tell the user now that "+found.Broken.Error()+".")
+	}
+	return nil
 }
 
 func (s *Startup) create(ctx context.Context) error {

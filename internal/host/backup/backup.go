@@ -20,6 +20,7 @@ import (
 // Computer is the place where the daemon runs.
 type Computer interface {
 	HasHome(context.Context) (bool, error)
+	CheckRestart(context.Context) error
 	Start(ctx context.Context, progress func(line string)) (notes []string, err error)
 	Dial(context.Context) (net.Conn, error)
 	Stop(ctx context.Context, allow func() error) (bool, error)

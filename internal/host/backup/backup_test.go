@@ -65,6 +65,8 @@ func (f fake) Accept() (net.Conn, error) {
 	return nil, net.ErrClosed
 }
 
+func (fake) CheckRestart(context.Context) error { return nil }
+
 func (fake) Close() error   { return nil }
 func (fake) Addr() net.Addr { return &net.UnixAddr{} }
 

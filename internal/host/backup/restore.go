@@ -62,6 +62,9 @@ func (j *Job) prepare(ctx context.Context, file *os.File, request api.Restore) (
 	if err != nil {
 		return m, fmt.Errorf("%s %w", j.Path, err)
 	}
+	if err := j.Computer.CheckRestart(ctx); err != nil {
+		return m, err
+	}
 	if _, err := api.Call(ctx, j.daemon, api.OpCheckRestore, "", request); err != nil && !errors.Is(err, api.ErrNotRunning) {
 		return m, err
 	}

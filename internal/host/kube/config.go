@@ -3,7 +3,6 @@ package kube
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 
 	core "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -27,7 +26,7 @@ type login struct {
 func readLogin(wanted settings.Cluster) (*login, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.MigrationRules = nil
-	if files := filepath.SplitList(wanted.Kubeconfig); len(files) == 1 {
+	if files := wanted.Kubeconfigs; len(files) == 1 {
 		rules.ExplicitPath = files[0]
 	} else if len(files) > 1 {
 		rules.Precedence = files

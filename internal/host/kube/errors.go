@@ -28,8 +28,10 @@ func explain(at location, action string, err error) error {
 		return fmt.Errorf("%w: %w", backend.ErrRaced, err)
 	case failure.IsUnauthorized(err), strings.Contains(text, "getting credentials"):
 		advice = "Log in to the cluster again, until `kubectl get pods` works. A credential plugin must need no input, and be on the PATH that the client gives."
-	case failure.IsForbidden(err):
+	case failure.IsForbidden(err), failure.IsInvalid(err) && strings.Contains(text, ".resources."):
 		advice = adviseOnRefusal(at, text)
+	case strings.Contains(text, "is waiting to start"):
+		advice = "It has no log yet. `computer-mcp status` says what it waits for."
 	case strings.Contains(text, "x509:"):
 		advice = "The cluster's certificate is not the one that the kubeconfig expects. Fetch the kubeconfig again."
 	case errors.Is(err, context.DeadlineExceeded), failure.ReasonForError(err) == "", failure.IsServiceUnavailable(err), failure.IsTooManyRequests(err):
@@ -43,12 +45,17 @@ func explain(at location, action string, err error) error {
 
 // adviseOnRefusal tells the causes apart by their words, since all have the same code.
 func adviseOnRefusal(at location, text string) string {
+	sizes := fmt.Sprintf("%s, %s or %s", setting("MEMORY"), setting("CPUS"), setting("DISK"))
 	switch {
-	case strings.Contains(text, "exceeded quota"):
-		return fmt.Sprintf("The namespace's quota is full. Stop or remove another computer (`computer-mcp status --all` lists them), lower %s or %s, "+
-			"or have the quota raised.", setting("MEMORY"), setting("DISK"))
-	case strings.Contains(text, "failed quota"), strings.Contains(text, "usage per "):
-		return fmt.Sprintf("The namespace has rules on sizes. Set %s, %s and %s to fit them.", setting("CPUS"), setting("MEMORY"), setting("DISK"))
+	case exceedsQuota(text) && strings.Contains(text, "count/pods"):
+		return "The namespace's quota is full. It counts stopped computers too, and trying a new image takes one pod more. " +
+			"`computer-mcp remove` frees a computer's pod and keeps its home; `computer-mcp status --all` lists them. Or have the quota raised."
+	case exceedsQuota(text):
+		return "The namespace's quota is full. Stop or remove another computer (`computer-mcp status --all` lists them), lower " + sizes + ", or have the quota raised."
+	case strings.Contains(text, "failed quota"), strings.Contains(text, " per Container"), strings.Contains(text, " per Pod"),
+		strings.Contains(text, " per PersistentVolumeClaim"), strings.Contains(text, ".resources."):
+		return fmt.Sprintf("The namespace has rules on sizes. Set %s to fit them. The pod always requests 1/%d of its memory and %dm of a processor, "+
+			"so a LimitRange must allow those.", sizes, requestedShare, requestedCPU)
 	case strings.Contains(text, "PodSecurity"):
 		return "The computer has sudo, which needs the level baseline: `kubectl label --overwrite namespace " + at.namespace +
 			" pod-security.kubernetes.io/enforce=baseline`."
@@ -57,3 +64,5 @@ func adviseOnRefusal(at location, text string) string {
 	}
 	return "A policy of the cluster refuses it. Show this to whoever runs the cluster."
 }
+
+func exceedsQuota(text string) bool { return strings.Contains(text, "exceeded quota") }

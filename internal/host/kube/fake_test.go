@@ -60,6 +60,8 @@ type memory struct {
 	happened []core.Event
 	// budget, if positive, is how many more changes it takes before it fails as a killed server's would.
 	budget int
+	// quotaFull is until when no pod can be made.
+	quotaFull time.Time
 }
 
 type listener struct {
@@ -145,6 +147,9 @@ func (m *memory) pods(context.Context, string) (all []core.Pod, _ error) {
 }
 
 func (m *memory) createPod(_ context.Context, pod *core.Pod) (*core.Pod, error) {
+	if time.Now().Before(m.quotaFull) {
+		return nil, errors.New("exceeded quota")
+	}
 	return pod, m.change(func() bool { return m.allPods[pod.Name] == nil }, func(version string) {
 		pod.Name, pod.UID, pod.ResourceVersion = cmp.Or(pod.Name, pod.GenerateName+version), types.UID(version), version
 		m.allPods[pod.Name] = pod.DeepCopy()
@@ -156,7 +161,7 @@ func inState(phase core.PodPhase, state core.ContainerState) core.PodStatus {
 }
 
 func exited(code int32, message string) core.PodStatus {
-	return inState(core.PodFailed, core.ContainerState{Terminated: &core.ContainerStateTerminated{ExitCode: code, Message: message}})
+	return inState(core.PodFailed, core.ContainerState{Terminated: &core.ContainerStateTerminated{ExitCode: code, Message: message, FinishedAt: meta.Now()}})
 }
 
 func (m *memory) awaitChange(ctx context.Context, seen *core.Pod) (*core.Pod, error) {
@@ -231,7 +236,9 @@ func (m *memory) claims(ctx context.Context, _ string) ([]core.PersistentVolumeC
 }
 
 func (m *memory) createClaim(_ context.Context, claim *core.PersistentVolumeClaim) error {
-	return m.change(func() bool { return m.oneClaim == nil }, func(version string) { m.oneClaim, claim.ResourceVersion = claim, version })
+	return m.change(func() bool { return m.oneClaim == nil }, func(version string) {
+		m.oneClaim, claim.ResourceVersion, claim.UID = claim, version, types.UID(version)
+	})
 }
 
 func (m *memory) annotateClaim(_ context.Context, claim *core.PersistentVolumeClaim, record string) error {

@@ -86,11 +86,11 @@ func (p *place) probe(ctx context.Context, pod *core.Pod, progress func(string))
 	name := pod.Spec.Containers[0].Image
 	w := watching{place: p, progress: progress, verb: "pulling the image"}
 	progress(w.verb)
-	made, err := p.createPod(ctx, pod)
+	made, err := p.makePod(ctx, pod)
 	if err != nil {
 		return image{}, err
 	}
-	defer func() { _ = p.deletePod(context.WithoutCancel(ctx), made) }() // one that stays holds nothing, and remove takes it
+	defer func() { _ = p.deletePod(context.WithoutCancel(ctx), made) }() // or the next probe does
 	w.pod = made
 	if _, err = w.whilePending(ctx); err == nil {
 		err = w.untilOver(ctx)
@@ -101,7 +101,20 @@ func (p *place) probe(ctx context.Context, pod *core.Pod, progress func(string))
 	if err != nil {
 		return image{}, fmt.Errorf("trying the image %s failed: %w", name, err)
 	}
+	p.sweepProbes(ctx, w.pod)
 	return readProbe(name, w.pod)
+}
+
+// sweepProbes deletes those that killed servers have left. One that ended shortly before ours may be yet to be read.
+func (p *place) sweepProbes(ctx context.Context, ours *core.Pod) {
+	const reading = 10 * time.Second
+	all, _ := p.pods(ctx, nameLabel+"="+p.name)
+	for _, pod := range all {
+		theirs, mine := statusOf(&pod).State.Terminated, statusOf(ours).State.Terminated
+		if strings.HasPrefix(pod.Name, p.name+probeMark) && theirs != nil && mine != nil && mine.FinishedAt.Sub(theirs.FinishedAt.Time) > reading {
+			_ = p.deletePod(ctx, &pod) // it holds nothing
+		}
+	}
 }
 
 func readProbe(name string, pod *core.Pod) (image, error) {

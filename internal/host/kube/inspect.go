@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +16,10 @@ import (
 
 // sight is a computer's objects. Each may be nil.
 type sight struct {
-	pod     *core.Pod
-	claim   *core.PersistentVolumeClaim
-	foreign string // the kind of one that is not ours
+	pod   *core.Pod
+	claim *core.PersistentVolumeClaim
+	// These are the kind and the name of one that is not ours.
+	foreign, foreignName string
 
 	record, podRecord record
 }
@@ -38,7 +40,7 @@ func (p *place) read(s sight) (_ sight, err error) {
 		return sight{foreign: "pod"}, nil
 	}
 	if s.claim != nil && !p.owns(s.claim.ObjectMeta) {
-		return sight{foreign: "volume claim (" + s.claim.Name + ") for a computer"}, nil
+		return sight{foreign: "volume claim", foreignName: s.claim.Name}, nil
 	}
 	if s.claim != nil {
 		s.record, err = recordOf(s.claim.ObjectMeta)
@@ -54,6 +56,9 @@ func (s sight) current() bool {
 	return s.pod != nil && s.record.ID != "" && s.podRecord.ID == s.record.ID
 }
 
+// doomed reports whether the claim has been deleted. It then lasts as long as its pod, and takes no other.
+func (s sight) doomed() bool { return s.claim != nil && s.claim.DeletionTimestamp != nil }
+
 func (s sight) onTrial() bool {
 	return s.pod != nil && s.record.ID != "" && s.podRecord.Replaces == s.record.ID
 }
@@ -65,7 +70,7 @@ func (d *driver) Inspect(ctx context.Context) (backend.Instance, error) {
 	}
 	s, err := p.look(ctx)
 	found := p.describe(s)
-	if err == nil && found.State == backend.StateStopped && s.pod == nil {
+	if err == nil && found.State == backend.StateStopped && s.pod == nil && !s.doomed() {
 		if cause := p.whyGone(ctx); cause != "" {
 			found.Unusable = &api.Ended{Cause: cause}
 		}
@@ -75,7 +80,7 @@ func (d *driver) Inspect(ctx context.Context) (backend.Instance, error) {
 
 func (p *place) describe(s sight) backend.Instance {
 	if s.foreign != "" {
-		return backend.Instance{Foreign: s.foreign}
+		return backend.Instance{Foreign: s.foreign, ForeignName: s.foreignName}
 	}
 	found := backend.Instance{ID: s.record.ID, State: backend.StateStopped, Image: s.record.Image.described(), Unusable: api.ErrNotRunning}
 	switch c := p.judge(s.pod); {
@@ -90,11 +95,25 @@ func (p *place) describe(s sight) backend.Instance {
 	case c.reason != "":
 		found.Unusable = &api.Ended{Cause: c.reason}
 	}
-	if s.claim != nil && s.claim.DeletionTimestamp != nil {
-		found.Broken = fmt.Errorf("someone has deleted the volume claim %s, which goes as soon as no pod has it; if the computer runs, "+
-			"save home with `computer-mcp backup` now. `computer-mcp remove --home` finishes the deletion", s.claim.Name)
+	if s.doomed() {
+		found.Broken = doom(s.claim, found.State)
+		found.HomeRisk = found.Broken
+		if errors.Is(found.Unusable, api.ErrNotRunning) {
+			found.Unusable = api.ErrNoHome
+		}
 	}
 	return found
+}
+
+// doom says how to save the home of a deleted claim.
+func doom(claim *core.PersistentVolumeClaim, state backend.State) error {
+	if state == backend.StateRunning {
+		return fmt.Errorf("someone has deleted the volume claim %s, so the computer cannot start again once it has stopped; "+
+			"save home now with `computer-mcp backup`, then run `computer-mcp remove --home` and `computer-mcp restore`", claim.Name)
+	}
+	return fmt.Errorf("someone has deleted the volume claim %s, so the computer cannot start until `computer-mcp remove --home` has finished the deletion. "+
+		"To keep the files, set persistentVolumeReclaimPolicy to Retain in `kubectl edit pv %s` before that, and delete claimRef.uid there afterwards",
+		claim.Name, cmp.Or(claim.Spec.VolumeName, "VOLUME"))
 }
 
 func (d *driver) HasHome(ctx context.Context) (bool, error) {
@@ -123,7 +142,7 @@ func (d *driver) Diagnose(ctx context.Context, status *backend.Status) error {
 		c.reason, c.fix = p.whyGone(ctx), homeIsKept
 	}
 	switch {
-	case c.reason == "":
+	case c.reason == "", s.doomed():
 	case c.stage == ended, c.stage == ending, c.stage == gone:
 		status.Warnings = append(status.Warnings, "the computer stopped because "+c.String())
 	case c.stage == pending:
@@ -176,6 +195,9 @@ func (d *driver) List(ctx context.Context) (all []backend.Summary, err error) {
 		} else {
 			found := p.describe(s)
 			one.State, one.Version, one.Note = found.State, found.Image.Age.Version, p.judge(s.pod).reason
+			if s.doomed() {
+				one.Note = "its volume claim has been deleted; its status says how to save home"
+			}
 		}
 		all = append(all, one)
 	}

@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	core "k8s.io/api/core/v1"
 	failure "k8s.io/apimachinery/pkg/api/errors"
+	meta "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"computer-mcp/internal/api"
@@ -157,6 +161,79 @@ func TestAnEvictionIsToldAndALostNodeGetsNoSecondPod(t *testing.T) {
 	}
 }
 
+func TestNothingButRemovingHomeEndsThePodOfADeletedClaim(t *testing.T) {
+	m, allow := started(t), func() error { return nil }
+	m.oneClaim.DeletionTimestamp, m.oneClaim.Spec.VolumeName = &meta.Time{Time: time.Now()}, "pv1"
+	computer, _ := m.Server()
+	changes := m.serial
+	notes, err := m.start(nil)
+	check(t, err)
+	_, stopErr := computer.Stop(t.Context(), allow)
+	for _, told := range []any{notes, stopErr, computer.CheckRestart(t.Context()), computer.Remove(t.Context(), false, allow, func(string) {})} {
+		wantWords(t, told, "deleted the volume claim pc-home", "computer-mcp backup")
+	}
+
+	m.allPods["pc"].Status = core.PodStatus{Phase: core.PodFailed, Reason: "Evicted"}
+	_, startErr := m.start(nil)
+	status := computer.Status(t.Context())
+	for _, told := range []any{startErr, status.Problems, computer.Remove(t.Context(), false, allow, func(string) {})} {
+		wantWords(t, told, "kubectl edit pv pv1")
+	}
+	all, _ := computer.List(t.Context())
+	wantWords(t, all, "claim has been deleted")
+	if _, err := computer.Dial(t.Context()); !errors.Is(err, api.ErrNoHome) || len(status.Warnings) > 0 || m.serial != changes {
+		t.Errorf("dialling gave %v, the warnings are %q, and there were %d changes", err, status.Warnings, m.serial-changes)
+	}
+	check(t, computer.Remove(t.Context(), true, allow, func(string) {}))
+}
+
+func TestAComputerThatIsRemovedDuringAStartIsNotToldAsUpgraded(t *testing.T) {
+	for _, home := range []bool{false, true} {
+		m := started(t)
+		m.allPods["pc"].Status = core.PodStatus{Phase: core.PodFailed, Reason: "Evicted"}
+		computer, below := m.Server()
+		changes, err := below.Ensure(t.Context(), func(string) {})
+		check(t, err)
+		_, err = changes.Look(t.Context())
+		check(t, err)
+		check(t, computer.Remove(t.Context(), home, func() error { return nil }, func(string) {}))
+		_, err = m.start(nil)
+		check(t, err)
+		_, err = changes.Look(t.Context())
+		check(t, err)
+		if notes, upgraded := changes.Finish(t.Context()); upgraded || home == strings.Contains(fmt.Sprint(notes), "home folder is as it was") {
+			t.Errorf("with home removed %v, the notes are %q", home, notes)
+		}
+	}
+}
+
+func TestOnlyAQuotaThatStaysFullFailsAStart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := started(t)
+		for lag, fails := range map[time.Duration]bool{time.Second: false, time.Minute: true} {
+			m.stop()
+			m.quotaFull = time.Now().Add(lag)
+			if _, err := m.start(nil); (err != nil) != fails {
+				t.Errorf("after %v: %v", lag, err)
+			}
+		}
+	})
+}
+
+func TestAProbeDeletesThoseThatEndedWellBeforeIt(t *testing.T) {
+	m := newMemory(t)
+	for name, ago := range map[string]time.Duration{"pc.probe-left": time.Minute, "pc.probe-unread": time.Second, "pc-copy": time.Hour} {
+		m.allPods[name] = &core.Pod{ObjectMeta: meta.ObjectMeta{Name: name}, Status: exited(0, "")}
+		statusOf(m.allPods[name]).State.Terminated.FinishedAt.Time = time.Now().Add(-ago)
+	}
+	m.Release("1.0.0", backendtest.Sound)
+	_, err := m.start(nil)
+	check(t, err)
+	if left := slices.Sorted(maps.Keys(m.allPods)); !slices.Equal(left, []string{"pc", "pc-copy", "pc.probe-unread"}) {
+		t.Errorf("the pods are %q", left)
+	}
+}
+
 func TestBadSettingsMakeNothing(t *testing.T) {
 	for setting, words := range map[string]string{
 		"NETWORK=public": "NetworkPolicy", "IMAGE=": "--push", "NAME=My_PC": "lower-case", "DISK=big": "20Gi", "ENGINE=k8s": "or kubernetes", "NAMESPACE=a/b": "NAMESPACE",
@@ -208,6 +285,9 @@ func TestTheClustersErrorsGetTheirFix(t *testing.T) {
 		"--print role":         forbidden(`User "u" cannot create resource "pods"`),
 		"status --all":         forbidden("exceeded quota: q, requested: pods=1"),
 		"COMPUTER_MCP_CPUS":    forbidden("failed quota: q: must specify limits.cpu"),
+		"frees a computer's":   forbidden("exceeded quota: q, requested: count/pods=1"),
+		"1/4 of its memory":    forbidden("memory max limit to request ratio per Container is 2, but provided ratio is 4.000000"),
+		"no log yet":           failure.NewBadRequest(`container "computer" in pod "pc" is waiting to start: ContainerCreating`),
 		"enforce=baseline":     forbidden(`violates PodSecurity "restricted:latest"`),
 		"Log in to the":        failure.NewUnauthorized("no"),
 		"Make the namespace":   failure.NewNotFound(schema.GroupResource{Resource: "namespaces"}, "ns"),

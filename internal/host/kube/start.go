@@ -14,9 +14,13 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/wait"
 )
 
-const answerLimit = 20 * time.Second
+const (
+	answerLimit = 20 * time.Second
+	quotaLag    = 3 * time.Second
+)
 
 // startup is the backend.Changes of one start.
 //
@@ -54,7 +58,7 @@ func (s *startup) Look(ctx context.Context) (backend.Instance, error) {
 	if now.pod != nil && stage != lost && (stage == pending || stage == ending || !now.current()) {
 		found.State = backend.StateReplacing
 	}
-	if found.State == backend.StateMissing && found.Broken != nil {
+	if found.State != backend.StateRunning && found.Broken != nil {
 		return found, found.Broken
 	}
 	return found, nil
@@ -111,11 +115,24 @@ func (s *startup) launch(ctx context.Context, r record) error {
 			return err
 		}
 	}
-	pod, err := s.createPod(ctx, s.newPod(r, limits))
+	pod, err := s.makePod(ctx, s.newPod(r, limits))
 	if err == nil {
 		s.launches, s.awaited = s.launches+1, pod.UID
 	}
 	return err
+}
+
+// makePod bears with a full quota for a moment, since the cluster goes on counting a pod just after it has gone.
+func (p *place) makePod(ctx context.Context, pod *core.Pod) (*core.Pod, error) {
+	for deadline := time.Now().Add(quotaLag); ; {
+		made, err := p.createPod(ctx, pod)
+		if err == nil || !exceedsQuota(err.Error()) || time.Now().After(deadline) {
+			return made, err
+		}
+		if err := wait.For(ctx, quotaLag/10); err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (s *startup) Proceed(ctx context.Context) error {
@@ -224,10 +241,13 @@ func (s *startup) fail(ctx context.Context, trial *core.Pod, cause error) error 
 
 // Finish tells what became of the computer since it last ran, whichever server did it.
 func (s *startup) Finish(context.Context) (notes []string, upgraded bool) {
+	if s.first.claim == nil || s.now.claim == nil || s.first.claim.UID != s.now.claim.UID {
+		return nil, false // it is a new computer
+	}
 	if c := s.judge(s.first.pod); c.reason != "" && s.first.current() && (c.stage == ended || c.stage == ending) {
 		notes = append(notes, "The computer had stopped because "+c.reason+". The home folder is as it was.")
 	}
-	upgraded = s.first.record.ID != "" && s.first.record.ID != s.now.record.ID
+	upgraded = s.first.record.ID != "" && s.first.record.Image.ID != s.now.record.Image.ID
 	if upgraded {
 		notes = append(notes, backend.UpgradeNote(s.now.record.Image.Version))
 	}

@@ -120,6 +120,9 @@ func (s suite) wantHome(want bool) {
 	if has, err := s.server().HasHome(s.t.Context()); has != want || err != nil {
 		s.t.Errorf("is there a home? %v, %v", has, err)
 	}
+	if _, err := s.server().Dial(s.t.Context()); errors.Is(err, api.ErrNoHome) == want {
+		s.t.Errorf("with a home %v, dialling gave %v", want, err)
+	}
 }
 
 func (s suite) wantText(text string, phrases ...string) {
