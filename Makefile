@@ -2,12 +2,18 @@
 BINARY := bin/computer-mcp
 FIREFOX_TEST := TestViewerInFirefoxAndANativeClient
 WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
+# lint vets the code, so the tests need not.
+GO_TEST := go test -vet=off -count=1
+# One package at a time, since each runs browsers against the clock. The tests that run side by side mostly wait.
+E2E := $(GO_TEST) -p 1 -parallel 3 -timeout 30m -skip $(FIREFOX_TEST) ./e2e/...
+# As in a release. The binary, the linters and the tests then share one compiled copy of the libraries.
+export CGO_ENABLED := 0
 
-.PHONY: build image demo dist test test-install test-clients test-kubernetes bench-kubernetes lint cross unit e2e firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-clients test-kubernetes bench-kubernetes lint cross unit e2e e2e-short firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
-	CGO_ENABLED=0 go build -o $(BINARY) ./cmd/computer-mcp
+	GOGC=400 go build -o $(BINARY) ./cmd/computer-mcp
 
 image: build
 	$(WITH_ENGINE) $(BINARY) setup
@@ -18,11 +24,11 @@ demo: build
 dist:
 	scripts/dist.sh
 
-# The checks use the processors while the image's packages are fetched and unpacked.
+# Compiling and linting use the processors while packages are fetched and unpacked.
 test:
-	scripts/engine.sh
-	$(MAKE) lint cross widget-pages & $(MAKE) image; built=$$?; wait $$! && exit $$built
-	$(MAKE) unit e2e soak-short
+	$(MAKE) build & $(WITH_ENGINE) true; made=$$?; wait $$! && exit $$made
+	{ $(MAKE) lint widget-pages && GOGC=400 scripts/with-race.sh go build -race ./...; } & $(MAKE) image; made=$$?; wait $$! && exit $$made
+	$(MAKE) unit e2e-short soak-short
 
 test-install:
 	$(WITH_ENGINE) scripts/test-install.sh
@@ -44,11 +50,13 @@ cross:
 
 # The tests of docker/ use the engine, which Go's test cache cannot see.
 unit: image
-	$(WITH_ENGINE) scripts/with-race.sh go test -race -count=1 -timeout 15m $$(go list ./... | grep -v /e2e)
+	$(WITH_ENGINE) scripts/with-race.sh $(GO_TEST) -race -timeout 15m $$(go list ./... | grep -v /e2e)
 
-# One package at a time, since each runs browsers against the clock. The tests that run side by side mostly wait.
 e2e: image widget-pages
-	$(WITH_ENGINE) scripts/with-engines.sh go test -p 1 -parallel 3 -count=1 -timeout 30m -skip $(FIREFOX_TEST) ./e2e/...
+	$(WITH_ENGINE) scripts/with-engines.sh $(E2E)
+
+e2e-short: image widget-pages
+	$(WITH_ENGINE) scripts/with-engines.sh --short $(E2E) -short
 
 # It installs a second browser, and repeats there what the other tests of the viewer do in Chromium.
 firefox: image

@@ -94,6 +94,7 @@ while True: print(".".join(re.findall("[a-z0-9-]{2,}", s.recv(999)[12:].decode("
 }
 
 func TestDevToolsExamplesWorkAndBridgesDoNotCross(t *testing.T) {
+	slow(t)
 	s, other := newSession(t), newSession(t)
 	s.Open("hazards.html")
 	guide := s.MustCall("start_chrome_devtools", nil).Text()

@@ -134,6 +134,7 @@ func TestCommandsLeaveWhatIsNotOurs(t *testing.T) {
 }
 
 func TestPackagesAreInstalled(t *testing.T) {
+	slow(t)
 	c := product.NewComputer(t)
 	c.Env = []string{"COMPUTER_MCP_PACKAGES=hello"}
 	image := statusOf(t, c).Image.Name

@@ -251,6 +251,7 @@ func TestSelectGoesByTheDropDownsPresentState(t *testing.T) {
 }
 
 func TestHugeAndHungThingsGiveBoundedReplies(t *testing.T) {
+	slow(t)
 	b := newBlind(t)
 	b.Open("table.html?5500") // about 55,000 nodes
 	b.do(waitFor("Customer 5432"))

@@ -52,6 +52,7 @@ func wantScreenStream(t *testing.T, link string) {
 }
 
 func TestRemoteEngine(t *testing.T) {
+	slow(t)
 	for name, front := range map[string]func(harness.T) []string{"ssh": harness.OverSSH, "tls": harness.OverTLS} {
 		t.Run(name, func(t *testing.T) {
 			c := product.NewComputer(t)

@@ -38,6 +38,7 @@ func serveGitea(t *testing.T, c *harness.Computer, setUp string) {
 }
 
 func TestAnUnattendedLoginToGiteaLastsInACopyOfTheComputer(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	const address, pass = "http://gitea.localhost:3000/", "plain-Walrus-7 sings"
 	c := product.NewComputerOnDocker(t) // and its copy is on the cluster, if there is one

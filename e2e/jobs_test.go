@@ -74,6 +74,7 @@ func keptFile(t *testing.T, reply harness.Reply) string {
 
 // It has a computer of its own, since it installs software and then replaces the container.
 func TestWhatIsInstalledWorksAndLasts(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	fresh := product.NewComputer(t)
 	own := fresh.NewServer(t)

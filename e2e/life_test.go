@@ -114,6 +114,7 @@ func TestAStartThatMeetsTheIdleStopStartsTheComputerAgain(t *testing.T) {
 }
 
 func TestASessionSurvivesAFreeze(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	fresh := product.NewComputer(t)
 	s := fresh.NewServer(t, "IDLE_TIMEOUT=15s", "STOP_AFTER=5s").NewSession(t)

@@ -16,6 +16,7 @@ import (
 
 // Not parallel: the kernel counts the user's processes across computers, so others would use up this one's share.
 func TestRunawayCommandsLeaveTheComputerUsable(t *testing.T) {
+	slow(t)
 	small := product.NewComputer(t)
 	own := small.NewServer(t, "MEMORY=1g", "CPUS=0.5")
 	own.NewSession(t)

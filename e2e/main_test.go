@@ -28,6 +28,14 @@ func TestMain(m *testing.M) {
 	}))
 }
 
+// slow leaves a test out of `make test`, which has half an hour on a bare machine. `make e2e` runs it.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 // newSession starts a session on the shared computer, in an empty working folder of its own.
 func newSession(t *testing.T) *harness.Session {
 	t.Helper()

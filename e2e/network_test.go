@@ -188,6 +188,7 @@ func TestARestrictionLastsUntilTheSettingLiftsIt(t *testing.T) {
 }
 
 func TestACompanysProxyAndAuthority(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	c := product.NewComputer(t)
 	site := c.NewSite(t, imageName(t), "proxy.test", "near.test")

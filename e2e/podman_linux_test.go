@@ -10,6 +10,7 @@ import (
 )
 
 func TestPodman(t *testing.T) {
+	slow(t)
 	podman := harness.StartPodman(t)
 	podman.Load(t, statusOf(t, computer).Image.Name)
 	c := product.NewComputer(t)

@@ -63,6 +63,7 @@ func TestShellOutputIsCleaned(t *testing.T) {
 }
 
 func TestEndlessOutputTakesFlatMemory(t *testing.T) {
+	slow(t)
 	s := product.NewComputer(t).NewServer(t).NewSession(t) // a daemon whose peak no other test has raised
 	reply := s.MustCall("shell", args{"command": "yes 語", "timeout": 2}).Contains("timed out after 2 s", "bytes dropped", "語\n語")
 	if text := reply.Text(); len(text) > 31_000 || strings.ContainsRune(text, utf8.RuneError) {

@@ -60,6 +60,7 @@ func TestARowIsARowWhateverItsTags(t *testing.T) {
 }
 
 func TestThirtyRecordsGoIntoAFormThatReloadsInSixCalls(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	b := newBlind(t)
 	b.visit("listing.html").Contains(`button "Store"`)

@@ -58,6 +58,7 @@ func install(s *harness.Session, packages string) {
 }
 
 func TestOtherToolkits(t *testing.T) {
+	slow(t)
 	own := product.NewComputer(t).NewServer(t)
 	newBlind := func(t *testing.T) blind { return blind{newSessionOn(t, own), t, &strings.Builder{}} }
 	install(newBlind(t).Session, "python3-pyqt5 python3-pyqt6 qt6-qpa-plugins python3-tk python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0")

@@ -48,6 +48,7 @@ func TestAWrongKeyIsNamed(t *testing.T) {
 
 // The person's browser is on the shared computer, and watches another.
 func TestThePageIsTrueAfterAFreezeAndAStop(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	far := product.NewComputer(t)
 	farServer := far.NewServer(t)

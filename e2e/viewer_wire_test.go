@@ -275,6 +275,7 @@ func snapshot(t *testing.T, port int, password string) (image.Image, error) {
 }
 
 func TestNativeVNC(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	agent := computer.NewServer(t, "IDLE_TIMEOUT=8s").NewSession(t)
 	agent.Open("green.html")

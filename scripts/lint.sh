@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the linters for Go, shell and JavaScript, and installs those that are missing.
+# Runs the linters for Go, shell and JavaScript, and installs those that are missing. The binary's types are checked for every system.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib.sh
@@ -15,6 +15,7 @@ lint_go() {
   [ -x "$home/bin/golangci-lint" ] || install_golangci "$home"
   # Its cache holds absolute paths, so another checkout's would give findings in files that are gone.
   GOLANGCI_LINT_CACHE=$home/cache-$(pwd | cksum | cut -d" " -f1) GOOS=linux "$home/bin/golangci-lint" run ./...
+  GOGC=400 go run ./scripts/typecheck "${targets[@]}"
 }
 
 install_golangci() {

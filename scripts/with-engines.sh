@@ -1,10 +1,20 @@
 #!/usr/bin/env bash
 # Runs a command with the other programs that end-to-end tests need: a VNC client, an SSH server, Gitea and, on Linux, Podman.
+# After --short, it leaves out those that only the slow tests need.
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 PATH=$PATH:/usr/sbin:/sbin
+
+if [ "$(uname)" = Linux ]; then
+  need curl curl
+  need zstd zstd
+fi
+if [ "$1" = --short ]; then
+  shift
+  exec "$@"
+fi
 
 if ! have sshd && can_install; then
   # The tests start their own sshd. This keeps the package's service from opening the machine to logins.
@@ -17,8 +27,6 @@ need vncsnapshot vncsnapshot
 if [ "$(uname)" = Linux ]; then
   need podman podman netavark aardvark-dns iptables
   need ip iproute2
-  need curl curl
-  need zstd zstd
   [ "$(id -u)" != 0 ] || mkdir -p /run/sshd
 fi
 
