@@ -7,6 +7,7 @@ set -euo pipefail
 
 PATH=$PATH:/usr/sbin:/sbin
 
+need vncsnapshot vncsnapshot
 if [ "$(uname)" = Linux ]; then
   need curl curl
   need zstd zstd
@@ -23,7 +24,6 @@ if ! have sshd && can_install; then
 fi
 need sshd openssh-server
 need ssh openssh-client
-need vncsnapshot vncsnapshot
 if [ "$(uname)" = Linux ]; then
   need podman podman netavark aardvark-dns iptables
   need ip iproute2
