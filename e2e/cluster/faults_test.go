@@ -54,7 +54,7 @@ func TestThePodIsDeletedOrEvictedInTheMiddleOfACall(t *testing.T) {
 	r.Namespace.Apply(`{"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "disk"}, "spec": {"limits": [{"type": "Container", "default": {"ephemeral-storage": "30Mi"}}]}}`)
 	s = server.NewSession(t)
 	s.Shell("head -c 60M /dev/zero >/tmp/large")
-	r.kubectl("wait", "--for=jsonpath={.status.phase}=Failed", "--timeout=3m", "pod/"+r.Name)
+	r.kubectl("wait", "--for=jsonpath={.status.containerStatuses[0].state.terminated}", "--timeout=3m", "pod/"+r.Name) // the phase may be Failed or Succeeded
 	s.MustFail("shell", args{"command": "true"}, "not running", "Evicted", "ephemeral")
 	r.want(r.run(true, "status"), "Evicted", "Home is kept")
 	r.wantWhole(server).Contains("Evicted")

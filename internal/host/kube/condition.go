@@ -63,7 +63,7 @@ func (p *place) judge(pod *core.Pod) condition {
 		return condition{stage: gone}
 	}
 	status, over := statusOf(pod), pod.Status.Phase == core.PodSucceeded || pod.Status.Phase == core.PodFailed
-	deleted, stopped := pod.DeletionTimestamp != nil, pod.Name == p.name && pod.Spec.ActiveDeadlineSeconds != nil && *pod.Spec.ActiveDeadlineSeconds == 1
+	deleted, stopped := pod.DeletionTimestamp != nil, p.wasStopped(pod)
 	switch {
 	case !over && hasLostNode(pod, status):
 		return condition{stage: lost, reason: fmt.Sprintf("its node %s does not answer", pod.Spec.NodeName), fix: fmt.Sprintf(
@@ -79,6 +79,10 @@ func (p *place) judge(pod *core.Pod) condition {
 		return condition{stage: running}
 	}
 	return p.judgePending(pod, status)
+}
+
+func (p *place) wasStopped(pod *core.Pod) bool {
+	return pod.Name == p.name && pod.Spec.ActiveDeadlineSeconds != nil && *pod.Spec.ActiveDeadlineSeconds == 1
 }
 
 // hasLostNode knows that the cluster marks a silent node's pods as not ready, and leaves their containers as they were.

@@ -43,6 +43,21 @@ func (p *place) latestEvent(ctx context.Context, of types.UID) core.Event {
 	return core.Event{}
 }
 
+// withEviction completes the status of a pod that its node evicted. If the daemon ends cleanly, the node
+// may report a plain success, and only an event then tells it from an idle stop.
+func (p *place) withEviction(ctx context.Context, pod *core.Pod) *core.Pod {
+	if pod == nil || statusOf(pod).State.Terminated == nil || p.wasStopped(pod) || p.judge(pod).reason != "" {
+		return pod
+	}
+	for _, e := range p.history(ctx, "uid="+string(pod.UID)) {
+		if e.Reason == "Evicted" {
+			pod = pod.DeepCopy()
+			pod.Status.Reason, pod.Status.Message = e.Reason, e.Message
+		}
+	}
+	return pod
+}
+
 // whyGone tells what became of the last pod, for as long as the cluster remembers one. A stop would have left it in place.
 func (p *place) whyGone(ctx context.Context) string {
 	events := p.history(ctx, "name="+p.name)

@@ -29,6 +29,7 @@ func (p *place) look(ctx context.Context) (s sight, err error) {
 	if s.pod, err = p.pod(ctx, p.name); err != nil {
 		return s, err
 	}
+	s.pod = p.withEviction(ctx, s.pod)
 	if s.claim, err = p.claim(ctx, p.claimName()); err != nil {
 		return s, err
 	}

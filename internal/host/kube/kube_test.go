@@ -129,6 +129,25 @@ func TestAPodThatDoesNotStartGivesTheReasonAndTheFix(t *testing.T) {
 	}
 }
 
+func TestACleanEndIsAnEvictionOnlyIfAnEventSaysSo(t *testing.T) {
+	m := started(t)
+	computer, _ := m.Server()
+	m.allPods["pc"].Status.Phase = core.PodSucceeded
+	m.allPods["pc"].Status.ContainerStatuses[0].State = core.ContainerState{Terminated: &core.ContainerStateTerminated{Reason: "Completed"}}
+	m.happened = []core.Event{{Reason: "Started"}}
+	if warnings := computer.Status(t.Context()).Warnings; strings.Contains(strings.Join(warnings, " "), "stopped because") {
+		t.Errorf("an idle stop gave %q", warnings)
+	}
+
+	m.happened = []core.Event{{Reason: "Evicted", Message: "Pod ephemeral local storage usage exceeds the limit."}, {Reason: "Killing"}}
+	_, err := computer.Dial(t.Context())
+	warnings := computer.Status(t.Context()).Warnings
+	notes, _ := m.start(nil)
+	for _, told := range []any{err, warnings, notes} {
+		wantWords(t, told, "Evicted: Pod ephemeral")
+	}
+}
+
 func TestAnEvictionIsToldAndALostNodeGetsNoSecondPod(t *testing.T) {
 	m := started(t)
 	computer, _ := m.Server()
