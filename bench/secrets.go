@@ -17,7 +17,7 @@ func redaction(tool string, request args) func(rig) (call, baseline sampler) {
 			s.Open("secret.html")
 			for i, value := range typed {
 				c.SetSecret(r.t, value, fmt.Sprint(i), "--site", "127.0.0.1")
-				s.Act(args{"kind": "type", "target": "Password", "secret": fmt.Sprint(i)})
+				s.Act(args{"kind": "type", "target": "Password", "clear": true, "secret": fmt.Sprint(i)})
 			}
 			if echoed := s.Shell("echo " + values[2]); (echoed == values[2]) != (typed == nil) {
 				r.t.Fatalf("the computer echoed %q", echoed)
