@@ -29,7 +29,7 @@ make_base() {
   # The machine's own certificate authorities go in, so that a build works behind a proxy that inspects TLS.
   # shellcheck disable=SC2016 # mmdebstrap expands $1 in its hooks.
   mmdebstrap --quiet --variant=minbase --include=ca-certificates \
-    --dpkgopt='path-exclude=/usr/share/man/*' --dpkgopt='path-exclude=/usr/share/locale/*/LC_MESSAGES/*' \
+    --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/man/*' --dpkgopt='path-exclude=/usr/share/locale/*/LC_MESSAGES/*' \
     --customize-hook="sync-in '$work/certificates' /usr/local/share/ca-certificates" \
     --customize-hook='chroot "$1" update-ca-certificates >/dev/null' \
     trixie "$work/base.tar"
