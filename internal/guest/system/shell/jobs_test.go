@@ -81,12 +81,12 @@ func holds(t *testing.T, text string, parts ...string) {
 }
 
 func TestEachReplyGivesWhatIsNew(t *testing.T) {
-	j := startJob(t, `echo one; printf 1 >&2; read; printf '\r15'; read; printf ' left'; read; echo; exit 3`, false)
+	j := startJob(t, `echo one; printf 1 >&2; read; printf '\r15'; read; printf ' left'; read; until read -t 0; do sleep 0.01; done; echo; exit 3`, false)
 	holds(t, j.until("1"), "job: j1\nrunning\n", "one\n")
 	holds(t, j.send("\n", ""), "running\n", "reading its input", "--- output ---\n15\n", "!one")
 	holds(t, j.send("\r", ""), "--- output ---\n left\n")
 	holds(t, j.call(api.ShellJob{}), "(nothing new)")
-	holds(t, j.send("\nunread\n", "never"), "exit code: 3\n", `has not printed "never" since the input.`)
+	holds(t, j.send("\nunread", "never"), "exit code: 3\n", `has not printed "never" since the input.`)
 	holds(t, j.send("x\n", ""), "ERROR job j1 has ended with exit code 3, so the input was not sent")
 	holds(t, j.send("", ""), "exit code: 3\n", "(nothing new)")
 }
