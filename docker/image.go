@@ -1,17 +1,14 @@
 package docker
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/containerd/errdefs"
 	"github.com/distribution/reference"
-	"github.com/docker/docker/api/types/build"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
 
@@ -147,32 +144,6 @@ func (d *driver) builtImage(ctx context.Context, e *engine, refresh bool, progre
 	return tag, d.build(ctx, e, archive, buildOptions(tag, inputs, stamp), progress)
 }
 
-func (d *driver) build(ctx context.Context, e *engine, archive []byte, options build.ImageBuildOptions, progress func(string)) error {
-	authorities, err := d.settings.Authorities()
-	if err == nil {
-		archive, err = withAuthorities(archive, authorities)
-	}
-	proxies, proxyErr := d.proxyArguments(e)
-	if err = errors.Join(err, proxyErr); err != nil {
-		return err
-	}
-	for name, value := range proxies {
-		if value != "" {
-			options.BuildArgs[name] = &value
-		}
-	}
-	const action = "building the image"
-	progress(action)
-	response, err := e.ImageBuild(ctx, bytes.NewReader(archive), options)
-	if err == nil {
-		err = follow(response.Body, action, progress)
-	}
-	if err != nil {
-		return e.failed(action, err)
-	}
-	return nil
-}
-
 // lastRefresh returns the newest refresh stamp, or "". A build without it would go back to the older
 // packages in the layer cache.
 func (e *engine) lastRefresh(ctx context.Context, repository string) (string, error) {
@@ -187,29 +158,4 @@ func (e *engine) lastRefresh(ctx context.Context, repository string) (string, er
 		stamp = max(stamp, found.Labels[refreshLabel])
 	}
 	return stamp, nil
-}
-
-func buildOptions(tag string, inputs settings.Build, stamp string) build.ImageBuildOptions {
-	options := build.ImageBuildOptions{
-		Version:     build.BuilderV1,
-		Dockerfile:  "image/Dockerfile",
-		Tags:        []string{tag},
-		Remove:      true,
-		ForceRemove: true,
-		BuildArgs:   map[string]*string{},
-	}
-	for name, value := range map[string]string{
-		"BASE_IMAGE": inputs.BaseImage,
-		"GO_IMAGE":   inputs.GoImage,
-		"PACKAGES":   strings.Join(inputs.Packages, " "),
-		"REFRESH":    stamp,
-	} {
-		if value != "" {
-			options.BuildArgs[name] = &value
-		}
-	}
-	if stamp != "" {
-		options.Labels = map[string]string{refreshLabel: stamp}
-	}
-	return options
 }
