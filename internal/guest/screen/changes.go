@@ -31,13 +31,18 @@ func (s *Screen) followMotion() {
 func (s *Screen) sample(then func()) error {
 	s.pixels.Lock()
 	defer s.pixels.Unlock()
-	s.shown.keep()
-	err := s.Display.Capture(func(frame *picture.Frame) { s.tracker.Update(frame, time.Now()) })
-	_, version := s.tracker.Frame()
-	s.version.Store(version)
+	err := s.sampleLocked()
 	if err == nil && then != nil {
 		then()
 	}
+	return err
+}
+
+func (s *Screen) sampleLocked() error {
+	s.shown.keep()
+	err := s.Display.Capture(func(frame *picture.Frame) { s.ahead.changed(s.tracker.Update(frame, time.Now())) })
+	_, version := s.tracker.Frame()
+	s.version.Store(version)
 	return err
 }
 
@@ -53,9 +58,12 @@ func (s *Screen) Version() uint64 { return s.version.Load() }
 
 // LastChange returns when the pixels last changed, other than by a caret or what was moving before the turn.
 func (s *Screen) LastChange() (time.Time, error) {
-	err := s.sampleIfDirty()
 	s.pixels.Lock()
 	defer s.pixels.Unlock()
+	var err error
+	if s.Display.Dirty() { // asked after the wait for the lock, so that the answer is of this moment
+		err = s.sampleLocked()
+	}
 	return s.tracker.Changed(), err
 }
 
@@ -71,6 +79,7 @@ func (s *Screen) NoteInput() {
 	s.pixels.Lock()
 	defer s.pixels.Unlock()
 	s.tracker.Input(time.Now())
+	s.ahead.left = aheadLimit
 }
 
 // NoteRest says that a turn's result has come to rest, so none of it is the start of lasting motion.

@@ -40,9 +40,10 @@ type Screen struct {
 	version atomic.Uint64
 	pointer atomic.Pointer[[2]float64]
 
-	pixels  sync.Mutex // guards tracker and shown
+	pixels  sync.Mutex // guards tracker, shown and ahead
 	tracker *motion.Tracker
 	shown   shown
+	ahead   ahead
 }
 
 // New returns the screen of a display, and follows its motion until the display ends.
@@ -54,8 +55,10 @@ func New(config Config) *Screen {
 		turn:    wait.NewLock(),
 		devices: input.New(config.Display),
 		tracker: motion.NewTracker(size),
+		ahead:   ahead{wake: make(chan struct{}, 1)},
 	}
 	crash.Go(s.followMotion)
+	crash.Go(s.encodeAhead)
 	return s
 }
 

@@ -48,7 +48,7 @@ func (s *Screen) Shoot(force bool) (Shot, error) {
 	err := s.sample(func() {
 		frame, version := s.tracker.Frame()
 		if force || !s.stillShown(version) {
-			shot.Image, shot.Type = picture.Encode(frame.Shrink(s.view))
+			shot.Image, shot.Type = s.ahead.encode(frame, s.view)
 			s.shown = shown{spare: s.shown.spare, frame: frame, version: version, at: time.Now(), id: s.shown.id + 1}
 		}
 		shot.Frame = s.shown.id

@@ -88,11 +88,11 @@ func (t *Tracker) Settled() {
 	}
 }
 
-// Update takes a new frame.
-func (t *Tracker) Update(frame *picture.Frame, now time.Time) {
+// Update takes a new frame, and returns the areas that differ.
+func (t *Tracker) Update(frame *picture.Frame, now time.Time) (areas []image.Rectangle) {
 	changed := t.compare(frame)
 	if len(changed) == 0 {
-		return
+		return nil
 	}
 	t.version++
 	var fresh image.Rectangle
@@ -109,7 +109,7 @@ func (t *Tracker) Update(frame *picture.Frame, now time.Time) {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			copy(t.frame.Span(y, r.Min.X, r.Max.X), frame.Span(y, r.Min.X, r.Max.X))
 		}
-		t.tiles[i].marked = false
+		t.tiles[i].marked, areas = false, append(areas, r)
 		if blink && !background {
 			continue
 		}
@@ -120,6 +120,7 @@ func (t *Tracker) Update(frame *picture.Frame, now time.Time) {
 			t.changed = now
 		}
 	}
+	return areas
 }
 
 func (t *Tracker) background(i int, now time.Time) bool {

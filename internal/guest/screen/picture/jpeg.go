@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"image"
 	"image/jpeg"
-	"math"
 	"slices"
 )
 
@@ -19,26 +18,25 @@ const (
 	markerInterval = 0xdd
 )
 
-// encodeJPEG encodes stripes side by side and joins them with restart markers. A decoder starts afresh at
-// each, as each stripe's encoder did, and the standard encoder's tables do not depend on the picture.
-func encodeJPEG(f *Frame, quality int) []byte {
-	across, down := (f.Size.X+blockSide-1)/blockSide, (f.Size.Y+blockSide-1)/blockSide
-	tall := min((down+stripeCount()-1)/stripeCount(), math.MaxUint16/across)
-	stripes := make([]bytes.Buffer, (down+tall-1)/tall)
-	sideBySide(len(stripes), func(i int) {
-		part := image.Rect(0, i*tall*blockSide, f.Size.X, (i+1)*tall*blockSide).Intersect(f.Bounds())
-		_ = jpeg.Encode(&stripes[i], f.rgba(part), &jpeg.Options{Quality: quality}) // a buffer takes every write
-	})
+// encodeBand returns a whole JPEG file.
+func encodeBand(f *Frame, quality int) []byte {
+	var out bytes.Buffer
+	_ = jpeg.Encode(&out, f.rgba(f.Bounds()), &jpeg.Options{Quality: quality}) // a buffer takes every write
+	return out.Bytes()
+}
 
-	first := stripes[0].Bytes()
+// joinJPEG joins bands with restart markers. A decoder starts afresh at each, as each band's encoder did,
+// and the standard encoder's tables do not depend on the picture.
+func joinJPEG(size image.Point, bands [][]byte) []byte {
+	first, blocks := bands[0], (size.X+blockSide-1)/blockSide*bandRows/blockSide
 	frame, _ := segment(first, markerFrame)
-	binary.BigEndian.PutUint16(first[frame+5:], uint16(f.Size.Y))
 	scan, coded := segment(first, markerScan)
-	interval := binary.BigEndian.AppendUint16([]byte{0xff, markerInterval, 0, 4}, uint16(across*tall))
+	interval := binary.BigEndian.AppendUint16([]byte{0xff, markerInterval, 0, 4}, uint16(blocks))
 	out := slices.Concat(first[:scan], interval, first[scan:coded])
-	for i := range stripes {
-		out = append(out, stripes[i].Bytes()[coded:]...)
-		out[len(out)-1] = markerRestart + byte(i%8) // in place of the stripe's end marker
+	binary.BigEndian.PutUint16(out[frame+5:], uint16(size.Y))
+	for i, b := range bands {
+		out = append(out, b[coded:]...)
+		out[len(out)-1] = markerRestart + byte(i%8) // in place of the band's end marker
 	}
 	out[len(out)-1] = markerEnd
 	return out

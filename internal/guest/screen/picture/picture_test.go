@@ -39,7 +39,7 @@ func TestNoiseBecomesABoundedJPEG(t *testing.T) {
 	}
 }
 
-func TestStripesGiveTheSamePixelsAsOnePiece(t *testing.T) {
+func TestBandsGiveTheSamePixelsAsOnePiece(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	random := rand.New(rand.NewPCG(3, 4))
 	decoded := func(data []byte) *Frame {
@@ -56,12 +56,57 @@ func TestStripesGiveTheSamePixelsAsOnePiece(t *testing.T) {
 		if err := jpeg.Encode(&whole, f.rgba(f.Bounds()), &jpeg.Options{Quality: 85}); err != nil {
 			t.Fatal(err)
 		}
-		if got, want := decoded(encodeJPEG(f, 85)), decoded(whole.Bytes()); got.Size != f.Size || !bytes.Equal(got.Pix, want.Pix) {
+		e := NewEncoder(f, f.Size)
+		var bands [][]byte
+		for i := range e.bands {
+			bands = append(bands, encodeBand(e.rows(&e.bands[i]), 85))
+		}
+		if got, want := decoded(joinJPEG(f.Size, bands)), decoded(whole.Bytes()); got.Size != f.Size || !bytes.Equal(got.Pix, want.Pix) {
 			t.Fatalf("a JPEG of %v decodes to other pixels", f.Size)
 		}
 		if size := f.Size.Mul(2).Div(3); size.X*size.Y > 0 && !bytes.Equal(f.Shrink(size).Pix, FromImage(f.rgba(f.Bounds()), size).Pix) {
 			t.Fatalf("%v shrinks to other pixels", f.Size)
 		}
+	}
+}
+
+func TestAnEncoderGivesWhatANewOneWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	kinds := map[string]int{}
+	for i := range 6 {
+		f := NewFrame(image.Pt(500+random.IntN(200), 500+random.IntN(200)))
+		size := f.Size
+		if i%2 == 1 {
+			size = f.Size.Mul(70 + random.IntN(30)).Div(100)
+		}
+		e, busy := NewEncoder(f, size), noise(f.Size, byte(i))
+		for step := range 12 {
+			// Thin changes fall on the edges of bands, and wide ones move the picture between PNG and JPEG.
+			top := (1+random.IntN(len(e.bands)-1))*bandRows*f.Size.Y/size.Y - random.IntN(3) + 1
+			area := image.Rect(0, top, f.Size.X, top+1).Intersect(f.Bounds())
+			if step%4 == 3 {
+				area = image.Rect(0, random.IntN(20), f.Size.X, f.Size.Y)
+			}
+			for y := area.Min.Y; y < area.Max.Y; y++ {
+				if copy(f.row(y), busy.row((y+step)%f.Size.Y)); step == 7 {
+					clear(f.row(y))
+				}
+			}
+			e.Changed(area)
+			for range random.IntN(2 * len(e.bands)) {
+				e.Prepare()
+			}
+			got, kind := e.Encode()
+			if want, _ := Encode(f.Shrink(size)); !bytes.Equal(got, want) {
+				t.Fatalf("%v at %v is out of date after a change to %v", f.Size, size, area)
+			}
+			if kinds[kind]++; e.Prepare() {
+				t.Fatalf("work was left after a %s", kind)
+			}
+		}
+	}
+	if len(kinds) != 2 {
+		t.Errorf("the pictures were only %v", kinds)
 	}
 }
 

@@ -5,80 +5,61 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"hash/crc32"
+	"image"
 	"sync"
-	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
 )
 
-// encodePNG writes unfiltered RGB rows, which suits text and flat colour, in stripes compressed side by
-// side. Each stripe ends on a byte boundary, so together they are one deflate stream. It gives up as soon
-// as the output passes the limit.
-func encodePNG(f *Frame, limit int) ([]byte, bool) {
-	stripes := make([]*stripe, min(stripeCount(), f.Size.Y))
-	var budget atomic.Int64
-	budget.Store(int64(limit - pngOverhead))
-	for i := range stripes {
-		stripes[i] = stripePool.Get().(*stripe)
-		defer stripePool.Put(stripes[i])
-	}
-	sideBySide(len(stripes), func(i int) {
-		stripes[i].compress(f, i*f.Size.Y/len(stripes), (i+1)*f.Size.Y/len(stripes), &budget)
-	})
-	if budget.Load() < 0 {
-		return nil, false
-	}
-
-	out := append(make([]byte, 0, limit-int(budget.Load())), "\x89PNG\r\n\x1a\n"...)
-	header := binary.BigEndian.AppendUint32(nil, uint32(f.Size.X))
-	header = binary.BigEndian.AppendUint32(header, uint32(f.Size.Y))
-	out = appendChunk(out, "IHDR", append(header, 8, 2, 0, 0, 0))
-	parts, sum := [][]byte{{0x78, 0x01}}, uint32(1)
-	for _, s := range stripes {
-		parts, sum = append(parts, s.out.Bytes()), joinAdler(sum, s.sum, s.length)
-	}
-	out = appendChunk(out, "IDAT", append(parts, binary.BigEndian.AppendUint32(nil, sum))...)
-	return appendChunk(out, "IEND"), true
+// deflated is a band of unfiltered RGB rows, which suits text and flat colour. It ends on a byte boundary and refers
+// to nothing before it, so bands in a row are one deflate stream.
+type deflated struct {
+	data   []byte
+	sum    uint32 // the Adler-32 of the rows
+	length int    // of the rows
 }
 
-// pngOverhead is the signature, three chunk frames, the header, and zlib's start and end.
-const pngOverhead = 8 + 3*12 + 13 + 2 + 4
-
-type stripe struct {
-	deflate *flate.Writer
-	out     bytes.Buffer
-	sum     uint32
-	length  int
+type deflater struct {
+	*flate.Writer
+	out bytes.Buffer
 }
 
-var stripePool = sync.Pool{New: func() any {
-	deflate, _ := flate.NewWriter(nil, 1) // fails only for a level out of range
-	return &stripe{deflate: deflate}
+var deflaters = sync.Pool{New: func() any {
+	w, _ := flate.NewWriter(nil, 1) // fails only for a level out of range
+	return &deflater{Writer: w}
 }}
 
-func (s *stripe) compress(f *Frame, top, bottom int, budget *atomic.Int64) {
-	s.out.Reset()
-	s.deflate.Reset(&s.out)
-	sum, spent := adler32.New(), 0
-	spend := func() bool {
-		grown := s.out.Len() - spent
-		spent += grown
-		return budget.Add(int64(-grown)) >= 0
-	}
-	width := 1 + 3*f.Size.X
+func deflate(f *Frame) *deflated {
+	d := deflaters.Get().(*deflater)
+	defer deflaters.Put(d)
+	d.out.Reset()
+	d.Reset(&d.out)
+	sum, width := adler32.New(), 1+3*f.Size.X
 	line := make([]byte, width+2)
-	for y := top; y < bottom && spend(); y++ {
+	for y := range f.Size.Y {
 		packRGB(line[1:], f.row(y))
 		_, _ = sum.Write(line[:width])
-		_, _ = s.deflate.Write(line[:width])
+		_, _ = d.Write(line[:width])
 	}
-	if bottom == f.Size.Y {
-		_ = s.deflate.Close()
-	} else {
-		_ = s.deflate.Flush()
+	_ = d.Flush()
+	return &deflated{bytes.Clone(d.out.Bytes()), sum.Sum32(), width * f.Size.Y}
+}
+
+// pngOverhead is the signature, three chunk frames, the header, and zlib's start, last block and end.
+const pngOverhead = 8 + 3*12 + 13 + 2 + 2 + 4
+
+func joinPNG(size image.Point, bands []*deflated) []byte {
+	parts, sum, length := [][]byte{{0x78, 0x01}}, uint32(1), pngOverhead
+	for _, b := range bands {
+		parts, sum, length = append(parts, b.data), joinAdler(sum, b.sum, b.length), length+len(b.data)
 	}
-	spend()
-	s.sum, s.length = sum.Sum32(), width*(bottom-top)
+	header := binary.BigEndian.AppendUint32(nil, uint32(size.X))
+	header = binary.BigEndian.AppendUint32(header, uint32(size.Y))
+	out := append(make([]byte, 0, length), "\x89PNG\r\n\x1a\n"...)
+	out = appendChunk(out, "IHDR", append(header, 8, 2, 0, 0, 0))
+	emptyLastBlock := []byte{0x03, 0x00}
+	out = appendChunk(out, "IDAT", append(parts, emptyLastBlock, binary.BigEndian.AppendUint32(nil, sum))...)
+	return appendChunk(out, "IEND")
 }
 
 // packRGB writes three bytes for each pixel, and may spoil the two bytes after them.

@@ -13,7 +13,7 @@ func (f *Frame) Shrink(size image.Point) *Frame {
 	if size == f.Size {
 		return f
 	}
-	out, count := NewFrame(size), stripeCount()
+	out, count := NewFrame(size), workers()
 	sideBySide(count, func(i int) { out.shrinkRows(i*size.Y/count, (i+1)*size.Y/count, f.Size, f.row) })
 	return out
 }
@@ -48,17 +48,20 @@ type cover struct {
 
 const weightBits = 12
 
-func covers(from, to int) []cover {
-	all := make([]cover, to)
+// covers returns those of the output pixels from first up to end.
+func covers(from, to, first, end int) []cover {
+	all := make([]cover, end-first)
+	weights := make([]uint64, 0, len(all)*(from/to+2))
 	for i := range all {
-		// In units of 1/to of a source pixel, output pixel i reaches from start to start+from.
-		start, given := i*from, 0
-		all[i].first = start / to
-		for s := all[i].first; s*to < start+from; s++ {
+		// In units of 1/to of a source pixel, the output pixel reaches from start to start+from.
+		start, given := (first+i)*from, 0
+		weights = weights[len(weights):]
+		for s := start / to; s*to < start+from; s++ {
 			sofar := (min((s+1)*to, start+from) - start) << weightBits / from
-			all[i].weights = append(all[i].weights, uint64(sofar-given))
+			weights = append(weights, uint64(sofar-given))
 			given = sofar
 		}
+		all[i] = cover{start / to, weights}
 	}
 	return all
 }
@@ -70,9 +73,9 @@ func (f *Frame) shrinkRows(top, bottom int, from image.Point, row func(y int) []
 		lanes = 1 | 1<<21 | 1<<42
 		half  = lanes << (weightBits - 1)
 	)
-	columns := covers(from.X, f.Size.X)
+	columns := covers(from.X, f.Size.X, 0, f.Size.X)
 	sums := make([]uint64, from.X)
-	for y, rows := range covers(from.Y, f.Size.Y)[top:bottom] {
+	for y, rows := range covers(from.Y, f.Size.Y, top, bottom) {
 		clear(sums)
 		for i, weight := range rows.weights {
 			src := row(rows.first + i)
