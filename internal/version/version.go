@@ -2,4 +2,4 @@
 package version
 
 // Version orders images for upgrades, so it rises with every change to the image's content.
-const Version = "0.12.0"
+const Version = "0.13.0"
