@@ -118,3 +118,17 @@ func TestCancelledTransferLeavesNothing(t *testing.T) {
 	equal(t, "left behind", s.Shell("ls -A in")+onHost(t, dir, "ls -A out"), "")
 	s.Shell("rm big")
 }
+
+// A large file has a stream of its own, on which a refusal comes while the sender is still writing.
+func TestALargeFileArrivesOrSaysWhyNot(t *testing.T) {
+	s, dir := newSession(t), t.TempDir()
+	onHost(t, dir, "head -c 999999 /dev/urandom > big; truncate -s 130M big; head -c 777 /dev/urandom >> big")
+	s.MustCall("file_transfer", toComputer(dir+"/big", ".")).Contains("136315657 bytes")
+	equal(t, "the copy", s.Shell("cksum big"), onHost(t, dir, "cksum big"))
+	for range 3 {
+		s.MustFail("file_transfer", toComputer(dir+"/big", "."), "already exists")
+		s.MustFail("file_transfer", toComputer(dir+"/big", "/etc/new"), "/etc/new", "sudo")
+		server.Attach(t, "nope").MustFail("file_transfer", toComputer(dir+"/big", "."), "start_computer")
+	}
+	s.Shell("rm big")
+}

@@ -57,6 +57,9 @@ var fileTransfer = tool[transferInput]{
 	},
 }
 
+// largeFile is the size from which a stream of its own saves more time than it takes to open.
+const largeFile = 128 << 20
+
 type copying struct {
 	*server
 	transferInput
@@ -71,8 +74,13 @@ func (c *copying) toComputer(ctx context.Context) (api.Copied, error) {
 	if reason := c.guard.Veto(source, false); reason != "" {
 		return api.Copied{}, fmt.Errorf("%s is refused: %s", c.hostPath, reason)
 	}
-	if _, err := os.Lstat(source); err != nil {
+	info, err := os.Lstat(source)
+	if err != nil {
 		return api.Copied{}, missingOnHost(c.hostPath, err)
+	}
+	send := api.Send[api.Upload, api.Copied]
+	if info.Size() >= largeFile {
+		send = api.SendAlone
 	}
 	stream, w := io.Pipe()
 	defer func() { _ = stream.Close() }()
@@ -83,7 +91,7 @@ func (c *copying) toComputer(ctx context.Context) (api.Copied, error) {
 		w.CloseWithError(err)
 	}()
 	request := api.Upload{Path: c.ComputerPath, SourceName: transfer.SourceName(written, filepath.ToSlash(c.home)), Overwrite: c.Overwrite}
-	copied, err := api.Send(ctx, c.daemon, api.OpUpload, c.Session, request, c.meter.count(stream))
+	copied, err := send(ctx, c.daemon, api.OpUpload, c.Session, request, c.meter.count(stream))
 	if errors.Is(err, api.ErrDropped) && len(failure) > 0 {
 		if cause := <-failure; cause != nil {
 			return copied, cause

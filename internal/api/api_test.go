@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/iotest"
 )
 
 // serve returns a client of the server, and a channel that gets each stream that the client dials.
@@ -87,6 +89,26 @@ func TestMalformedFramesAreErrors(t *testing.T) {
 	for _, frame := range []string{"", "\x00\x00\x00\x09\x00\x00\x00\x00{}", "\xff\xff\xff\xff\xff\xff\xff\xff", "\x00\x00\x00\x01\x00\x00\x00\x00{"} {
 		if _, err := decodeFrame(strings.NewReader(frame), &Reply{}); err == nil {
 			t.Errorf("%q was accepted", frame)
+		}
+	}
+}
+
+func TestASendAloneHasAStreamOfItsOwnIfTheDaemonTakesOne(t *testing.T) {
+	for streamsWanted, features := range map[int][]string{1: nil, 2: {FeatureNetwork}} {
+		s := NewServer("1", features...)
+		Handle(s, OpUpload, func(_ context.Context, r *Request[Upload]) (Copied, error) {
+			n, err := io.Copy(io.Discard, r.Stream)
+			return Copied{Path: r.Session + r.Body.Path, Bytes: n}, err
+		})
+		c, streams := serve(t, s)
+		content := make([]byte, 3<<20+1)
+		copied, err := SendAlone(t.Context(), c, OpUpload, "id", Upload{Path: "/p"}, bytes.NewReader(content))
+		if err != nil || copied.Path != "id/p" || copied.Bytes != int64(len(content)) || len(streams) != streamsWanted {
+			t.Errorf("with %q: %+v on %d streams, %v", features, copied, len(streams), err)
+		}
+		broken := io.MultiReader(bytes.NewReader(content), iotest.ErrReader(errors.New("unreadable")))
+		if _, err := SendAlone(t.Context(), c, OpUpload, "id", Upload{}, broken); !errors.Is(err, ErrDropped) {
+			t.Errorf("with %q, a source that failed gave %v", features, err)
 		}
 	}
 }

@@ -1,11 +1,13 @@
 package api
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 )
 
 // Operations that carry a stream, in the format of package transfer.
@@ -50,6 +52,27 @@ func Send[In, Out any](ctx context.Context, c *Client, op Op[In, Out], session s
 	if head.Opened != nil && c.OnScreenOpened != nil {
 		c.OnScreenOpened(*head.Opened)
 	}
+	return response, err
+}
+
+// SendAlone is Send for much data. It dials a stream of its own, which takes time, and speaks HTTP/1.1 there,
+// which copies each byte fewer times and holds up no other call.
+func SendAlone[In, Out any](ctx context.Context, c *Client, op Op[In, Out], session string, request In, stream io.Reader) (Out, error) {
+	var response Out
+	shared, err := c.supporting(ctx, string(op))
+	if err != nil {
+		return response, err
+	}
+	if !slices.Contains(shared.hello.Features, FeatureNetwork) { // with which a daemon took up HTTP/1.1
+		return Send(ctx, c, op, session, request, stream)
+	}
+	transport := http.Transport{DisableCompression: true, DialContext: c.transport.DialContext}
+	conn, err := transport.NewClientConn(ctx, "http", "computerd:80")
+	if err != nil {
+		return response, err
+	}
+	defer func() { _ = conn.Close() }()
+	_, err = (&link{conn: conn}).exchange(ctx, string(op), session, &request, bufio.NewReaderSize(stream, 512<<10), &response)
 	return response, err
 }
 
