@@ -71,7 +71,7 @@ var unwantedFeatures = []string{
 	"OptimizationHints", "OptimizationGuideModelDownloading", "NetworkTimeServiceQuerying", "Translate",
 	"AimEnabled", "AimServerEligibilityEnabled", "AimServerRequestOnStartupEnabled", "LensOverlay", "PrivacySandboxSettings4",
 	// These keep further renderer processes running for each screen.
-	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess",
 	// This one drops input to a page that has only just appeared.
 	"PaintHolding",
 }
@@ -97,6 +97,8 @@ func flags(c Config, port int) []string {
 		// The browser's own animations only delay a screenshot; pages keep theirs.
 		"--disable-smooth-scrolling", "--wm-window-animations-disabled", "--animation-duration-scale=0",
 		"--force-prefers-no-reduced-motion",
+		// A process of its own would have no sandbox either, and takes 17 MB.
+		"--enable-features=NetworkServiceInProcess2",
 		"--disable-features=" + strings.Join(unwantedFeatures, ","),
 	}
 	if c.Proxy != "" {
