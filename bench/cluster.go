@@ -25,7 +25,7 @@ func hasCluster() bool { return os.Getenv(harness.ClusterVariable) != "" }
 
 func changedScreenshot(r rig) sampler {
 	r.session.Open("dense.html")
-	return r.observing(true)
+	return r.observing(replaced)
 }
 
 func emptyCommand(r rig) sampler {

@@ -79,7 +79,7 @@ func growthWithScreens(r rig) {
 			shell, _ := shellTrue(r)
 			// The screens that have no browser yet are not part of this row.
 			used := r.whole() - empty - bare[16] + bare[i+1]
-			fmt.Printf("%7d %9.0f MB %18.0f MB %17.1f ms %9.1f ms\n", i+1, bare[i+1], used, median(r.observing(true)), median(shell))
+			fmt.Printf("%7d %9.0f MB %18.0f MB %17.1f ms %9.1f ms\n", i+1, bare[i+1], used, median(r.observing(replaced)), median(shell))
 		}
 	}
 }
@@ -93,7 +93,7 @@ func growthWithSize(r rig) {
 			r.session.Observe()
 			bare := r.whole() - empty
 			r.session.Open("dense.html")
-			fmt.Printf("%9s %9.0f MB %17.1f ms %8.1f ms\n", size, bare, median(r.observing(true)), median(r.observing(false)))
+			fmt.Printf("%9s %9.0f MB %17.1f ms %8.1f ms\n", size, bare, median(r.observing(replaced)), median(r.observing(unchanged)))
 		})
 	}
 }

@@ -44,16 +44,36 @@ func startToList(r rig) (call, baseline sampler) {
 	}
 }
 
-func resume(r rig) (call, baseline sampler) {
+// besideRun times work on a computer of its own, after a command that is not timed.
+func besideRun(r rig, before []string, work func(*harness.Computer, *harness.Server)) (call, baseline sampler) {
 	own := r.product.NewComputer(r.t)
 	server := own.NewServer(r.t)
 	server.NewSession(r.t)
 	image := harness.Docker(r.t, "inspect", "--format", "{{.Image}}", own.Name)
 	call = func() float64 {
-		harness.Docker(r.t, "stop", own.Name)
-		return timed(func() { server.NewSession(r.t).Observe().Picture() })
+		if out, err := own.Command(nil, before...).CombinedOutput(); err != nil {
+			r.t.Fatalf("%s: %v: %s", before, err, out)
+		}
+		return timed(func() { work(own, server) })
 	}
 	return call, func() float64 {
 		return timed(func() { harness.Docker(r.t, "run", "--rm", "--entrypoint", "true", image) })
 	}
+}
+
+func (r rig) firstScreenshot(_ *harness.Computer, s *harness.Server) {
+	s.NewSession(r.t).Observe().Picture()
+}
+
+func resume(r rig) (call, baseline sampler) {
+	return besideRun(r, []string{"stop", "--force"}, r.firstScreenshot)
+}
+
+// engineStart is the engine's part of a resume, most of which goes to publishing the ports.
+func engineStart(r rig) (call, baseline sampler) {
+	return besideRun(r, []string{"stop", "--force"}, func(c *harness.Computer, _ *harness.Server) { harness.Docker(r.t, "start", c.Name) })
+}
+
+func newComputer(r rig) (call, baseline sampler) {
+	return besideRun(r, []string{"remove", "--home", "--force"}, r.firstScreenshot)
 }

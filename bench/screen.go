@@ -10,33 +10,47 @@ import (
 
 type args = harness.Args
 
-// replaceText changes all of dense.html.
-func replaceText(s *harness.Session) {
-	s.MustCall("computer_act", args{"observe": false, "actions": []args{{"kind": "key", "key": "a"}, {"kind": "wait", "ms": 250}}})
-}
+// A change is what happens to dense.html before a screenshot.
+type change []args
+
+var (
+	unchanged change
+	replaced  = change{{"kind": "key", "key": "a"}, {"kind": "wait", "ms": 250}}
+	// restless changes the page more often than the daemon encodes ahead, so the call does all the work.
+	restless = change{{"kind": "key", "key": "f2"}, {"kind": "wait", "ms": 1750}}
+)
 
 // observing times a screenshot of dense.html, and checks that an image came only if the page had changed.
-func (r rig) observing(changed bool) sampler {
+func (r rig) observing(c change) sampler {
 	return func() float64 {
-		if changed {
-			replaceText(r.session)
+		if c != nil {
+			r.session.MustCall("computer_act", args{"observe": false, "actions": c})
 		}
 		var reply harness.Reply
 		took := timed(func() { reply = r.session.MustCall("computer_observe", nil) })
-		if changed != (reply.Image != nil) {
-			r.t.Fatalf("changed: %v, but: %s", changed, reply.Text())
+		if (c != nil) != (reply.Image != nil) {
+			r.t.Fatalf("after %v: %s", c, reply.Text())
 		}
 		return took
 	}
 }
 
-func screenshot(changed bool) func(rig) (call, baseline sampler) {
+func (r rig) onDensePage() rig {
+	r.session.Open("dense.html")
+	r.observing(replaced)()
+	return r
+}
+
+func screenshot(c change) func(rig) (call, baseline sampler) {
 	return func(r rig) (call, baseline sampler) {
 		r.install("scrot")
-		r.session.Open("dense.html")
-		replaceText(r.session)
-		r.session.Observe()
-		return r.observing(changed), func() float64 { return r.timedInside("scrot --overwrite /tmp/scrot.png") }
+		return r.onDensePage().observing(c), func() float64 { return r.timedInside("scrot --overwrite /tmp/scrot.png") }
+	}
+}
+
+func largeScreenshot(c change) func(rig) (call, baseline sampler) {
+	return func(r rig) (call, baseline sampler) {
+		return r.withFixtures("SCREEN_SIZE=1920x1080").onDensePage().observing(c), r.onDensePage().observing(c)
 	}
 }
 
