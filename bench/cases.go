@@ -54,6 +54,7 @@ type report struct {
 }
 
 var reports = []report{
+	{"image", imageSize},
 	{"memory", memory},
 	{"a job that floods", floodMemory},
 	{"a backup's peak", backupMemory},
