@@ -29,7 +29,7 @@ func newDriver(s settings.Settings) *driver {
 	return &driver{
 		settings: s,
 		finder:   finder{getenv: os.Getenv, home: os.UserHomeDir, sockets: usualSockets},
-		recipe:   recipe{repository: "computer-mcp", context: computermcp.BuildContext},
+		recipe:   recipe{repository: "computer-mcp", context: computermcp.BuildContext, released: thisRelease()},
 		locks:    os.UserCacheDir,
 	}
 }

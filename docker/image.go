@@ -25,6 +25,7 @@ const (
 type recipe struct {
 	repository string
 	context    func() ([]byte, error) // a tar archive that holds image/Dockerfile
+	released   released
 }
 
 // tag leaves out the bases, so that a server started without those settings finds the image.
@@ -114,6 +115,7 @@ func (e *engine) pulledImage(ctx context.Context, name string, refresh bool, pro
 	return err
 }
 
+// builtImage gets the image of this binary's source, which a release may have built.
 func (d *driver) builtImage(ctx context.Context, e *engine, refresh bool, progress func(string)) (string, error) {
 	inputs, err := d.settings.Build()
 	if err != nil {
@@ -127,7 +129,11 @@ func (d *driver) builtImage(ctx context.Context, e *engine, refresh bool, progre
 	if present, err := e.hasImage(ctx, tag); err != nil || present && !refresh {
 		return tag, err
 	}
-	unlock, err := d.locks.take(ctx, "build", func() { progress("waiting for another computer-mcp, which is building the image") })
+	work := "building"
+	if d.recipe.released.name != "" {
+		work = "pulling or building"
+	}
+	unlock, err := d.locks.take(ctx, "build", func() { progress("waiting for another computer-mcp, which is " + work + " the image") })
 	if err != nil {
 		return "", err
 	}
@@ -141,7 +147,9 @@ func (d *driver) builtImage(ctx context.Context, e *engine, refresh bool, progre
 			return "", err
 		}
 	}
-	return tag, d.build(ctx, e, archive, buildOptions(tag, inputs, stamp), progress)
+	return tag, d.recipe.released.pullOrBuild(ctx, e, tag, inputs, refresh, progress, func(progress func(string)) error {
+		return d.build(ctx, e, archive, buildOptions(tag, inputs, stamp), progress)
+	})
 }
 
 // lastRefresh returns the newest refresh stamp, or "". A build without it would go back to the older

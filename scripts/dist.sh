@@ -1,14 +1,18 @@
 #!/usr/bin/env bash
 # Writes an archive into dist/ for each target, such as linux/amd64, or else for all, and their checksums.
+# RELEASE_IMAGE is the image that the binaries pull. Without it they build their own.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib.sh
 . scripts/lib.sh
 
-version=$(sed -n 's/^const Version = "\(.*\)"/\1/p' internal/version/version.go)
+version=$(product_version)
+image=${RELEASE_IMAGE:-}
+[[ $image =~ ^$|^[a-z0-9][a-z0-9.:-]*/[a-z0-9._/-]+@sha256:[0-9a-f]{64}$ ]] ||
+  die "RELEASE_IMAGE is $image, but must be REGISTRY/NAME@sha256:DIGEST. Give what scripts/release-image.sh join prints."
 
 notices() {
-  echo "computer-mcp $version contains the third-party work below. The image that it builds lists its own in"
+  echo "computer-mcp $version contains the third-party work below. Its image lists its own in"
   echo "/usr/share/doc/computer-mcp/NOTICES.txt."
   printf '\n======== The Moby project'\''s default seccomp profile, modified by one more rule: LICENSE ========\n\n'
   cat internal/host/seccomp/LICENSE
@@ -20,7 +24,8 @@ archive() (
   name=computer-mcp-$version-$GOOS-$GOARCH
   say "Making $name."
   mkdir "dist/$name"
-  GOGC=400 go build -trimpath -gcflags=all=-dwarf=false -ldflags='-s -w' -o "dist/$name/" ./cmd/computer-mcp
+  GOGC=400 go build -trimpath -gcflags=all=-dwarf=false -ldflags="-s -w -X computer-mcp/internal/host/release.Image=$image" \
+    -o "dist/$name/" ./cmd/computer-mcp
   cp -R README.md CONTRIBUTING.md docs "dist/$name"
   notices >"dist/$name/NOTICES.txt"
   cd dist

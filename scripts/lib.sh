@@ -13,6 +13,9 @@ have() { command -v "$1" >/dev/null 2>&1; }
 # go_version prints a name such as go1.26.0, without the experiments that some builds append.
 go_version() { go env GOVERSION | cut -d ' ' -f 1 | cut -d : -f 1; }
 
+# product_version prints the version. The current folder is the checkout's root.
+product_version() { sed -n 's/^const Version = "\(.*\)"/\1/p' internal/version/version.go; }
+
 can_install() { [ "$(id -u)" = 0 ] && have apt-get; }
 
 # need COMMAND PACKAGE... installs the Debian packages unless COMMAND is there.

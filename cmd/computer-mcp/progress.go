@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"computer-mcp/internal/host/release"
 )
 
 // progressOn shows progress as one line that rewrites itself on a terminal, and otherwise as plain lines.
@@ -26,6 +28,10 @@ func progressOn(out *os.File) (show func(line string), finish func()) {
 			case <-tick:
 			}
 			columns, _, _ := term.GetSize(int(out.Fd()))
+			if strings.HasPrefix(line, release.Unused) { // it stays, as the next line follows at once
+				_, _ = out.WriteString(liveLine("", 0, columns) + line + "\n")
+				line = ""
+			}
 			_, _ = out.WriteString(liveLine(line, time.Since(start), columns))
 		}
 	}()

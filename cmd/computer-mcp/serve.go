@@ -12,7 +12,7 @@ import (
 const introduction = description + `
 An MCP client normally starts it. It is now waiting for MCP messages on standard input; Ctrl-C ends it.
 
-  computer-mcp setup    build the image and print each client's configuration
+  computer-mcp setup    get the image and print each client's configuration
   computer-mcp demo     see it work
   computer-mcp status   find out what is wrong
   computer-mcp --help   all commands and settings

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/egress"
+	"computer-mcp/internal/host/release"
 )
 
 // MaxPortBase is the highest first port that leaves room for every screen.
@@ -29,6 +31,19 @@ type Build struct {
 	BaseImage string
 	GoImage   string
 	Packages  []string // sorted, without repeats
+}
+
+// Custom names a setting that makes the build differ from a release's, or returns "".
+func (b Build) Custom() string {
+	switch {
+	case len(b.Packages) > 0:
+		return "PACKAGES"
+	case b.BaseImage != "":
+		return "BASE_IMAGE"
+	case b.GoImage != "":
+		return "GO_IMAGE"
+	}
+	return ""
 }
 
 // Container holds the settings that apply when the container is made. Zero leaves a limit to the engine's size.
@@ -50,8 +65,16 @@ func (s Settings) Name() (string, error) {
 	return name, nil
 }
 
-// Image returns the image that the user chose, or "" for the local build.
-func (s Settings) Image() string { return s.text("IMAGE") }
+// Image returns the image that the user chose, or "" for that of this binary's source. A cluster cannot build that
+// one, so it gets the release's, unless the settings ask for what only a build gives.
+func (s Settings) Image() string {
+	engine, _ := s.Engine()
+	inputs, err := s.Build()
+	if engine == EngineKubernetes && err == nil && inputs.Custom() == "" {
+		return cmp.Or(s.text("IMAGE"), release.Image)
+	}
+	return s.text("IMAGE")
+}
 
 // Build returns the inputs of the local build.
 func (s Settings) Build() (Build, error) {

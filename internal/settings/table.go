@@ -17,8 +17,8 @@ type Setting struct {
 var Table = []Setting{
 	{Name: "NAME", Default: "computer-mcp",
 		Help: "Name of the container and its network, or of the pod. The home volume is NAME-home. Another name is another computer."},
-	{Name: "IMAGE", Unset: "built locally",
-		Help: "Use this image, pulling it if it is missing. Kubernetes needs one."},
+	{Name: "IMAGE", Unset: "the release's, or built locally",
+		Help: "Use this image, pulling it if it is missing. Kubernetes needs one, unless the binary is a release's."},
 	{Name: "BASE_IMAGE", Unset: "Debian 13 slim",
 		Help: "Base of the local build, for mirrors."},
 	{Name: "GO_IMAGE", Unset: "the official Go image",
