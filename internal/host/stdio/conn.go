@@ -84,16 +84,8 @@ func (c *Conn) end(err error) {
 func (c *Conn) read(in *bufio.Reader) {
 	for c.ctx.Err() == nil {
 		m, err := readMessage(in)
-		switch {
-		case m.refusal != "":
-			c.send(c.ctx, failure(m, mcp.INVALID_REQUEST, m.refusal))
-		case len(m.body) == 0:
-		case m.id.IsNil() && m.method == string(mcp.MethodNotificationCancelled):
-			c.cancelRequest(m.body)
-		case m.id.IsNil() || m.method == string(mcp.MethodInitialize): // what follows may depend on these
-			c.send(c.ctx, c.answer(c.ctx, m))
-		case !c.begin(m):
-			c.send(c.ctx, failure(message{}, mcp.INVALID_REQUEST, "A request with that id is still running."))
+		if !c.takeBatch(m) {
+			c.take(m, c.write)
 		}
 		if err != nil {
 			c.end(err)
@@ -102,24 +94,51 @@ func (c *Conn) read(in *bufio.Reader) {
 	}
 }
 
-// begin runs a request in the background, unless its id is in use.
-func (c *Conn) begin(m message) bool {
+// delivery gets a message's response, or nil, while the writing lock is held. If ctx has ended, it must not be sent.
+type delivery func(ctx context.Context, response any)
+
+// take deals with one message, and calls deliver once.
+func (c *Conn) take(m message, deliver delivery) {
+	var response mcp.JSONRPCMessage
+	switch {
+	case m.refusal != "":
+		response = failure(m, mcp.INVALID_REQUEST, m.refusal)
+	case len(m.body) == 0:
+	case !m.hasID && m.method == string(mcp.MethodNotificationCancelled):
+		c.cancelRequest(m.body)
+	case m.id.IsNil() || m.method == string(mcp.MethodInitialize): // what follows may depend on these
+		response = c.answer(c.ctx, m)
+	case m.method == string(mcp.MethodSubscriptionsListen):
+		response = failure(m, mcp.METHOD_NOT_FOUND, "This server has nothing to subscribe to.")
+	default:
+		var begun bool
+		if begun, response = c.begin(m, deliver); begun {
+			return
+		}
+	}
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	deliver(c.ctx, response)
+}
+
+// begin runs a request in the background, unless the connection is closing or the id is in use.
+func (c *Conn) begin(m message, deliver delivery) (begun bool, refusal mcp.JSONRPCMessage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closing {
-		return true
+		return false, nil
 	}
 	if c.requests[m.id.String()] != nil {
-		return false
+		return false, failure(message{}, mcp.INVALID_REQUEST, "A request with that id is still running.")
 	}
 	r := &request{conn: c}
 	r.ctx, r.cancel = context.WithCancel(context.WithValue(c.ctx, requestKey{}, r))
 	c.requests[m.id.String()] = r
-	c.running.Go(func() { c.run(r, m) })
-	return true
+	c.running.Go(func() { c.run(r, m, deliver) })
+	return true, nil
 }
 
-func (c *Conn) run(r *request, m message) {
+func (c *Conn) run(r *request, m message, deliver delivery) {
 	response := c.answer(r.ctx, m)
 	c.writing.Lock()
 	defer c.writing.Unlock()
@@ -127,7 +146,7 @@ func (c *Conn) run(r *request, m message) {
 	c.mu.Lock()
 	delete(c.requests, m.id.String())
 	c.mu.Unlock()
-	c.write(r.ctx, response)
+	deliver(r.ctx, response)
 	r.cancel()
 }
 
@@ -139,11 +158,18 @@ func (c *Conn) answer(ctx context.Context, m message) (response mcp.JSONRPCMessa
 		}
 	}()
 	response = c.handle(ctx, m.body)
-	if unparsed, ok := response.(mcp.JSONRPCError); ok && unparsed.ID.IsNil() {
-		unparsed.ID = m.id
-		return unparsed
+	failed, ok := response.(mcp.JSONRPCError)
+	if !ok {
+		return response
 	}
-	return response
+	if failed.ID.IsNil() {
+		failed.ID = m.id
+	}
+	// mcp-go has other codes for JSON that is no request.
+	if code := failed.Error.Code; code == mcp.PARSE_ERROR && json.Valid(m.body) || code == mcp.METHOD_NOT_FOUND && m.method == "" {
+		return failure(message{id: m.id}, mcp.INVALID_REQUEST, "The message is not a JSON-RPC request.")
+	}
+	return failed
 }
 
 func (c *Conn) cancelRequest(body []byte) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -140,6 +141,58 @@ func TestBadInputIsAnsweredUnderItsID(t *testing.T) {
 			p.expect(pong)
 		})
 	}
+}
+
+func TestWhatIsNoRequestGetsTheCodeThatJSONRPCFixes(t *testing.T) {
+	const unparsed, invalid = `{"jsonrpc":"2.0","id":null,"error":{"code":-32700`, `{"jsonrpc":"2.0","id":null,"error":{"code":-32600`
+	const modern = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
+	for _, c := range [][2]string{
+		{`[{"a"`, unparsed},
+		{`42`, invalid},
+		{`[]`, invalid},
+		{"[" + strings.Repeat(ping+",", maxBatch) + ping + "]", invalid},
+		{`[1]`, "[" + invalid},
+		{"[[" + ping + "]]", "[" + invalid},
+		{`{"jsonrpc":"2.0","method":1}`, invalid},
+		{call("null", "{}"), invalid},
+		{`{"jsonrpc":"2.0","id":null,"method":"notifications/cancelled"}`, invalid},
+		{`{"jsonrpc":"2.0","id":9}`, `"id":9,"error":{"code":-32600`},
+		{`{"jsonrpc":"2.0","id":9,"method":"unheard"}`, `"id":9,"error":{"code":-32601`},
+		{`{"jsonrpc":"2.0","id":9,"method":"subscriptions/listen","params":{` + modern + `}}`, `"id":9,"error":{"code":-32601`},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			p := connect(t, func(context.Context) { t.Error("the tool ran") })
+			p.send(c[0])
+			p.expect(c[1])
+		})
+	}
+}
+
+func TestABatchIsAnsweredByOneArray(t *testing.T) {
+	const notification = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	synctest.Test(t, func(t *testing.T) {
+		p := connect(t, func(ctx context.Context) {
+			select {
+			case <-ctx.Done():
+			case <-time.After(time.Second):
+			}
+		})
+		p.send("["+notification+"]", " ["+strings.Join([]string{call(1, "{}"), notification, "7", call(2, "{}"), call(3, "{}")}, ", ")+"]", cancel(2), ping)
+		p.expect(pong)
+		time.Sleep(time.Second)
+		synctest.Wait()
+		var responses []struct{ ID int }
+		if len(p.lines) != 1 || json.Unmarshal([]byte(<-p.lines), &responses) != nil {
+			t.Fatal("want one array")
+		}
+		var ids []int
+		for _, response := range responses {
+			ids = append(ids, response.ID)
+		}
+		if slices.Sort(ids); !slices.Equal(ids, []int{0, 1, 3}) {
+			t.Errorf("got the ids %v, want none, 1 and 3", ids)
+		}
+	})
 }
 
 func TestAPanicFailsOnlyItsCall(t *testing.T) {

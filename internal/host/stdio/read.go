@@ -20,6 +20,7 @@ const (
 // message is one line of input.
 type message struct {
 	id      mcp.RequestId // nil in a notification, and where none could be found
+	hasID   bool          // also one that is null or malformed
 	method  string
 	body    []byte
 	refusal string // why the body must not be parsed
@@ -44,7 +45,7 @@ func readMessage(r *bufio.Reader) (message, error) {
 			pieces = nil
 		}
 	}
-	m := message{method: shape.methodName()}
+	m := message{method: shape.methodName(), hasID: shape.id != nil}
 	if json.Unmarshal(shape.id, &m.id) != nil {
 		m.id = mcp.RequestId{}
 	}
