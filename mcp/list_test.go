@@ -105,6 +105,15 @@ func TestEveryToolKeepsToWhatClientsAccept(t *testing.T) {
 	}
 }
 
+func TestToolsThatShowTheScreenOrRunCommandsAreOpenWorld(t *testing.T) {
+	open := []string{"computer_observe", "computer_read", "computer_act", "open_path", "launch_app", "ask_user", "shell", "shell_job"}
+	for _, tool := range definitions() {
+		if got := *tool.Annotations.OpenWorldHint; got != slices.Contains(open, tool.Name) {
+			t.Errorf("%s has openWorldHint %t", tool.Name, got)
+		}
+	}
+}
+
 func TestTheServerIntroducesItselfBriefly(t *testing.T) {
 	a := newFake().connect(t)
 	if got := a.InitializeResult().Instructions; got != instructions || len(got) >= 2000 {

@@ -32,7 +32,8 @@ type tool[In any] struct {
 	limit func(*server, In) time.Duration // optional: the deadline, in place of callLimit
 }
 
-// effects become a tool's annotations.
+// effects become a tool's annotations. A tool is open world if it can reach the web, or show what came from there on
+// the screen.
 type effects struct{ readOnly, destructive, idempotent, openWorld bool }
 
 // inSession is embedded in the input of every tool but start_computer.

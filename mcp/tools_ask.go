@@ -27,7 +27,7 @@ var askUser = tool[askInput]{
 	description: "Shows the user a request in the viewer, where they can take control of your screen. Use it for logins, codes, " +
 		"CAPTCHAs and choices; never ask for a password as text. Returns their answer and a screenshot, or `still waiting`: " +
 		"then call again with the same message.",
-	effects: effects{readOnly: true},
+	effects: effects{readOnly: true, openWorld: true},
 	limit:   func(_ *server, in askInput) time.Duration { return in.wait() + 12*time.Second },
 	run: func(ctx context.Context, s *server, in askInput) (api.Reply, error) {
 		setStatus(ctx, func() string { return "waiting for the user" })

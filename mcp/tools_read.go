@@ -20,7 +20,7 @@ var computerRead = tool[screenReadInput]{
 - text: all of a page, PDF or spreadsheet, as Markdown.
 - windows: the open windows and tabs; click a ref to bring it forward.
 - console: the tab's errors and failed requests.`,
-	effects: effects{readOnly: true, idempotent: true},
+	effects: effects{readOnly: true, idempotent: true, openWorld: true},
 	run: func(ctx context.Context, s *server, in screenReadInput) (api.Reply, error) {
 		return in.Call(ctx, s.daemon, in.Session)
 	},

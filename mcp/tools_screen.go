@@ -17,7 +17,7 @@ var computerObserve = tool[observeInput]{
 	title: "Take a screenshot",
 	description: "Returns a screenshot, for what text cannot give: a canvas, a picture, how something looks. " +
 		"If nothing changed since your last one, it says so and sends no image.",
-	effects: effects{readOnly: true, idempotent: true},
+	effects: effects{readOnly: true, idempotent: true, openWorld: true},
 	run: func(ctx context.Context, s *server, in observeInput) (api.Reply, error) {
 		return in.Call(ctx, s.daemon, in.Session)
 	},
