@@ -20,7 +20,7 @@ func clientConfigurations(program string, args []string, system string) string {
 	var text []string
 	for _, client := range [][2]string{
 		{"Claude Code", "claude mcp add --scope user computer -- " + command},
-		{"Codex (for long commands, raise tool_timeout_sec in ~/.codex/config.toml)", "codex mcp add computer -- " + command},
+		{"Codex", "codex mcp add computer -- " + command},
 		{"Gemini CLI", "gemini mcp add -s user computer " + gemini},
 		{"Claude Desktop (claude_desktop_config.json) and Cursor (~/.cursor/mcp.json)", `{"mcpServers": {"computer": {` + server + `}}}`},
 		{"VS Code (.vscode/mcp.json)", `{"servers": {"computer": {"type": "stdio", ` + server + `}}}`},

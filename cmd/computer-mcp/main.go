@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"computer-mcp/internal/host/clients"
 	"computer-mcp/internal/version"
 )
 
@@ -22,7 +23,7 @@ type commandLine struct {
 	kong.Plugins
 
 	Serve serveCommand `cmd:"" default:"1" help:"Serve MCP on standard input and output. This is the default."`
-	Setup setupCommand `cmd:"" help:"Build or pull the image, and print the configuration for each MCP client."`
+	Setup setupCommand `cmd:"" help:"Build or pull the image, and add the server to an MCP client or print how to."`
 	Demo  demoCommand  `cmd:"" help:"Drive the computer through its own tools, save a screenshot and print the viewer link."`
 
 	Status statusCommand `cmd:"" help:"Show the engine, the computer, its sessions, and each problem with its fix."`
@@ -65,7 +66,7 @@ func parse(args []string, getenv func(string) string) (*kong.Context, error) {
 	return kong.Must(&commandLine{Plugins: kong.Plugins{flags}},
 		kong.Name("computer-mcp"),
 		kong.Description(description),
-		kong.Vars{"version": "computer-mcp " + version.Version},
+		kong.Vars{"version": "computer-mcp " + version.Version, "clients": clients.Names()},
 		kong.ExplicitGroups([]kong.Group{settingsGroup}),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
 		kong.Bind(given),

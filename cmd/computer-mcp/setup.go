@@ -13,23 +13,39 @@ import (
 	"computer-mcp/docker"
 	"computer-mcp/internal/egress"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/clients"
 	"computer-mcp/internal/host/kube"
 	"computer-mcp/internal/host/seccomp"
 	"computer-mcp/internal/settings"
 )
 
 type setupCommand struct {
-	Rebuild bool   `help:"Build again with Debian's current security updates, or pull again."`
-	Push    string `placeholder:"REFERENCE" help:"Build the image with Docker, and push it to REGISTRY/NAME with your login, for a cluster to pull."`
-	Print   string `enum:"role,seccomp," default:"" placeholder:"role|seccomp" help:"Only print the Role that Kubernetes must grant, or the seccomp profile for its nodes."`
+	Client  []string `placeholder:"NAME" help:"Add the server to these clients: ${clients}."`
+	Rebuild bool     `help:"Build again with Debian's current security updates, or pull again."`
+	Push    string   `placeholder:"REFERENCE" help:"Build the image with Docker, and push it to REGISTRY/NAME with your login, for a cluster to pull."`
+	Print   string   `enum:"role,seccomp," default:"" placeholder:"role|seccomp" help:"Only print the Role that Kubernetes must grant, or the seccomp profile for its nodes."`
+}
+
+func (c setupCommand) Validate() error {
+	if c.Print != "" && c.Client != nil {
+		return errors.New("--print and --client can't be used together")
+	}
+	return nil
 }
 
 func (c setupCommand) Run(ctx context.Context, given lookup) error {
 	if c.Print != "" {
 		return printForCluster(c.Print)
 	}
-	if err := settings.New(given).Check(); err != nil {
+	chosen, err := findClients(c.Client)
+	if err = errors.Join(err, settings.New(given).Check()); err != nil {
 		return err
+	}
+	if file := given("CA_FILE"); file != "" && !strings.HasPrefix(file, "~") { // a client starts the server in another folder
+		if file, err = filepath.Abs(file); err != nil {
+			return err
+		}
+		given = given.with("CA_FILE", file)
 	}
 	program, err := os.Executable()
 	if err != nil {
@@ -41,7 +57,7 @@ func (c setupCommand) Run(ctx context.Context, given lookup) error {
 			return err
 		}
 		fmt.Printf("Pushed %s.\n", pushed)
-		if onDocker(settings.New(given)) {
+		if onDocker(settings.New(given)) && chosen == nil {
 			fmt.Println("Give that to servers as --image.")
 			return nil
 		}
@@ -59,13 +75,22 @@ func (c setupCommand) Run(ctx context.Context, given lookup) error {
 		return err
 	}
 	// Clients pass few variables on, so the settings go into the command.
+	if chosen != nil {
+		fmt.Printf("The image %s is ready.\n", image)
+		return register(ctx, os.Stdout, chosen, program, given)
+	}
+	printConfigurations(image, program, given)
+	return nil
+}
+
+func printConfigurations(image, program string, given lookup) {
 	fmt.Printf("The image %s is ready. Add the server to your MCP client:\n\n%s",
 		image, clientConfigurations(program, given.flags(), runtime.GOOS))
+	fmt.Printf("\nOr have it done with --client, which takes %s.\n%s\n", clients.Names(), clients.CodexAdvice)
 	if proxy := given("PROXY"); egress.HidePasswords(proxy) != proxy {
 		fmt.Printf("\nPut your proxy's password in place of PASSWORD. Other users of this machine can see a program's flags, "+
 			"so where that matters give the client the variable %sPROXY instead.\n", settings.Prefix)
 	}
-	return nil
 }
 
 // prepare gets the image, with progress on stderr.
