@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Writes an archive into dist/ for each target, such as linux/amd64, or else for all, and their checksums.
-# RELEASE_IMAGE is the image that the binaries pull. Without it they build their own.
+# Writes an archive into dist/ for each target, such as linux/amd64, or else for all. Then come what bundle.sh makes of
+# them, and the checksums. RELEASE_IMAGE is the image that the binaries pull. Without it they build their own.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib.sh
@@ -28,6 +28,11 @@ archive() (
     -o "dist/$name/" ./cmd/computer-mcp
   cp -R README.md CONTRIBUTING.md docs "dist/$name"
   notices >"dist/$name/NOTICES.txt"
+  # A bundle has one binary for Windows, which runs that of amd64 on both processors.
+  if [ "$1" != windows/arm64 ]; then
+    mkdir "$binaries/$GOOS-$GOARCH"
+    cp "dist/$name"/{computer-mcp*,NOTICES.txt} "$binaries/$GOOS-$GOARCH"
+  fi
   cd dist
   if [ "$GOOS" = windows ]; then
     need zip zip
@@ -41,7 +46,10 @@ archive() (
 [ $# -gt 0 ] || set -- "${targets[@]}"
 rm -rf dist
 mkdir dist
+binaries=$(mktemp -d)
+trap 'rm -rf "$binaries"' EXIT
 for target; do archive "$target"; done
+[ "$*" = windows/arm64 ] || scripts/bundle.sh "$binaries" dist
 cd dist
 sha256 computer-mcp-* >SHA256SUMS
 cat SHA256SUMS
