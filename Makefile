@@ -9,7 +9,7 @@ E2E := $(GO_TEST) -p 1 -parallel 3 -timeout 30m -skip $(FIREFOX_TEST) ./e2e/...
 # As in a release. The binary, the linters and the tests then share one compiled copy of the libraries.
 export CGO_ENABLED := 0
 
-.PHONY: build image demo dist test test-install test-clients test-kubernetes bench-kubernetes lint cross unit e2e e2e-short firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-release test-clients test-kubernetes bench-kubernetes lint cross unit e2e e2e-short firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -32,6 +32,9 @@ test:
 
 test-install:
 	$(WITH_ENGINE) scripts/test-install.sh
+
+test-release: image
+	$(WITH_ENGINE) scripts/test-release.sh $(BINARY)
 
 test-clients: image
 	$(WITH_ENGINE) scripts/test-clients.sh $(BINARY)
@@ -104,4 +107,4 @@ tasks: image
 	bin/tasks selftest
 
 clean:
-	rm -rf bin dist node_modules e2e/clients/node_modules e2e/widgets/node_modules e2e/widgets/built computer-mcp-demo.*
+	rm -rf bin dist node_modules packaging/node_modules e2e/clients/node_modules e2e/widgets/node_modules e2e/widgets/built computer-mcp-demo.*

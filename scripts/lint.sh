@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Runs the linters for Go, shell and JavaScript, and installs those that are missing. The binary's types are checked for every system.
+# Runs the linters for Go, shell, JavaScript and workflows, and installs those that are missing. The binary's types are checked for every system.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib.sh
 . scripts/lib.sh
 
 golangci_version=2.12.2
+actionlint_version=1.7.12
 
 lint_go() {
   go mod tidy -diff
@@ -30,7 +31,7 @@ install_golangci() {
 
 lint_shell() {
   need shellcheck shellcheck
-  { echo scripts/lib.sh image/rootfs/etc/profile.d/*.sh; grep -rlE '^#!.*[/ ](ba)?sh$' scripts .ci image e2e/fixture e2e/cluster; } | xargs shellcheck
+  { echo scripts/lib.sh image/rootfs/etc/profile.d/*.sh; grep -rlE '^#!.*[/ ](ba)?sh$' scripts .ci packaging/start image e2e/fixture e2e/cluster; } | xargs shellcheck
 }
 
 lint_javascript() {
@@ -38,6 +39,15 @@ lint_javascript() {
   npm run --silent lint
 }
 
+lint_workflows() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/computer-mcp/actionlint-$actionlint_version
+  [ -x "$home/bin/actionlint" ] ||
+    { have micromamba && micromamba create -q -y -p "$home" --no-deps --override-channels -c conda-forge "actionlint=$actionlint_version" >&2; } ||
+    GOBIN=$home/bin go install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint_version"
+  "$home/bin/actionlint" .github/workflows/*.yml
+}
+
 lint_go
 lint_shell
+lint_workflows
 lint_javascript
