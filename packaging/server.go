@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"os"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -16,8 +19,12 @@ type serverCommand struct {
 }
 
 func (c serverCommand) Run() error {
+	var named struct {
+		ID string `json:"$id"`
+	}
+	text, readErr := os.ReadFile(c.Schema)
 	schema, err := jsonschema.NewCompiler().Compile(c.Schema)
-	if err != nil {
+	if err = cmp.Or(readErr, err, json.Unmarshal(text, &named)); err != nil {
 		return err
 	}
 	url, sum, err := published(c.URL, c.Bundle)
@@ -25,7 +32,7 @@ func (c serverCommand) Run() error {
 		return err
 	}
 	document := object{
-		"$schema": schema.ID, "name": c.Name, "title": product, "description": description, "version": version.Version,
+		"$schema": named.ID, "name": c.Name, "title": product, "description": description, "version": version.Version,
 		"packages": []any{object{
 			"registryType": "mcpb", "identifier": url, "fileSha256": sum, "version": version.Version, "transport": object{"type": "stdio"},
 		}},

@@ -12,7 +12,7 @@ binaries=$(realpath "$1")
 out=$(realpath "$2")
 cd "$(dirname "$0")/.."
 
-registry_module=github.com/modelcontextprotocol/registry@v1.8.41
+registry_module=github.com/modelcontextprotocol/registry@v1.8.1 # go refuses a module that needs a newer Go
 registry_schema=internal/validators/schemas/2025-12-11.json
 name=computer-mcp-$(product_version)
 work=$(mktemp -d)

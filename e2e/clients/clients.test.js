@@ -1,20 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
-const program = process.env.PROGRAM;
-const bin = resolve("node_modules/.bin");
-const snapshot = JSON.parse(readFileSync("../../mcp/testdata/tools.json", "utf8"));
-
-const run = (command, args, options) => execFileSync(command, args, { encoding: "utf8", timeout: 120_000, ...options });
-const names = (tools) => tools.map((tool) => tool.name).sort();
-const textOf = (result) => result.content.map((part) => part.text ?? "").join("\n");
+import { bin, names, newHome, program, run, snapshot, textOf } from "./helpers.js";
 
 test("the Inspector lists the tools and starts a session", () => {
   // Version 1 looks for its own package.json from the working folder. Version 2 needs a newer Node than Debian's.
@@ -51,17 +42,7 @@ test("the TypeScript SDK runs a session", async (t) => {
 });
 
 test("Claude Code connects after the command that setup prints", (t) => {
-  const home = mkdtempSync(join(tmpdir(), "computer-mcp-test-"));
-  t.after(() => rmSync(home, { recursive: true }));
-  // Nothing else is inherited, so it sees no account or configuration of the caller's.
-  const env = {
-    HOME: home,
-    PATH: `${bin}:${process.env.PATH}`,
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    DISABLE_AUTOUPDATER: "1",
-  };
-  const shell = (line) => run("sh", ["-c", line], { env, cwd: home });
-  const [add] = run(program, ["setup"]).match(/claude mcp add .*/);
-  shell(add);
-  assert.match(shell("claude mcp list"), /^computer: .* Connected$/m);
+  const home = newHome(t);
+  home.shell(run(program, ["setup"]).match(/claude mcp add .*/)[0]);
+  assert.match(home.shell("claude mcp list"), /^computer: .* Connected$/m);
 });
