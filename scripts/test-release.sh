@@ -72,7 +72,7 @@ image=$(image_of bin/computer-mcp)
 say "Copying $built to $image."
 copy_image "$built" "$image"
 
-scripts/release-image.sh push "$address/computer-mcp" 2>&1 | grep -v ' MB read$'
+scripts/release-image.sh push "$address/computer-mcp" 2>&1 | grep --line-buffered -v ' MB read$'
 push_other_processor "$address/computer-mcp"
 RELEASE_IMAGE=$(scripts/release-image.sh join "$address/computer-mcp")
 RELEASE_IMAGE=$RELEASE_IMAGE scripts/dist.sh "linux/$(go env GOARCH)"
@@ -82,10 +82,11 @@ cd "$work"
 rm -rf checkout
 
 say "Running the demo from the archive."
+# With a cache of its own, it waits for no other build.
 SECONDS=0
-"$program" demo </dev/null 2>&1 | tee log | grep -v ' MB downloaded$'
+XDG_CACHE_HOME=$work "$program" demo </dev/null 2>&1 | tee log | grep --line-buffered -Ev ' (MB downloaded|Extracting)$'
 took=$SECONDS
 grep -q 'MB downloaded' log || die "The demo pulled no image."
-! grep -q 'building the image' log || die "The demo built an image."
+! grep -q 'the released image is not used' log || die "The demo built an image."
 [ -s computer-mcp-demo.png ] || die "The demo saved no screenshot."
 say "The archive's binary pulled $(du -sm registry | cut -f 1) MB, built nothing, and had a screenshot after $took s."
