@@ -9,6 +9,7 @@ import (
 
 	computermcp "computer-mcp"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/browsercheck"
 	"computer-mcp/internal/settings"
 )
 
@@ -18,6 +19,8 @@ type driver struct {
 	finder   finder
 	recipe   recipe
 	locks    locks
+	// checkBrowser judges the trial of an upgrade.
+	checkBrowser func(ctx context.Context, sandbox bool, exec browsercheck.Exec) error
 	// found is kept for good: if that engine stops, another would hold another computer.
 	found atomic.Pointer[engine]
 }
@@ -31,6 +34,8 @@ func newDriver(s settings.Settings) *driver {
 		finder:   finder{getenv: os.Getenv, home: os.UserHomeDir, sockets: usualSockets},
 		recipe:   recipe{repository: "computer-mcp", context: computermcp.BuildContext},
 		locks:    os.UserCacheDir,
+
+		checkBrowser: browsercheck.Run,
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/docker/docker/api/types/network"
 
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/browsercheck"
 	"computer-mcp/internal/settings"
 )
 
@@ -41,6 +42,9 @@ type fixture struct {
 	values     map[string]string
 	locks      func() string
 	engine     *engine
+	host       string // where its servers find the engine, if that has a front
+	// checksBrowser is off for most, since each check starts one.
+	checksBrowser bool
 }
 
 var portsUsed atomic.Int32
@@ -48,6 +52,11 @@ var portsUsed atomic.Int32
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	t.Parallel()
+	return newLoneFixture(t)
+}
+
+func newLoneFixture(t *testing.T) *fixture {
+	t.Helper()
 	name := "cm-test-" + strings.ToLower(rand.Text()[:10])
 	f := &fixture{T: t, name: name, dockerfile: strings.ReplaceAll(standIn, "NAME", name)}
 	shared := t.TempDir()
@@ -56,7 +65,10 @@ func newFixture(t *testing.T) *fixture {
 	f.engine = need(f.driver().engine(t.Context()))(t)
 	base := need(f.engine.freePorts(t.Context(), 14000+200*int(portsUsed.Add(1)%50), nil))(t)
 	f.values["PORT_BASE"] = strconv.Itoa(base)
-	t.Cleanup(f.remove)
+	t.Cleanup(func() {
+		f.remove()
+		f.locks = func() string { return shared }
+	})
 	return f
 }
 
@@ -90,6 +102,12 @@ func (f *fixture) driver() *driver {
 	d := newDriver(settings.New(func(name string) string { return f.values[name] }))
 	d.recipe = recipe{repository: f.name, context: f.archive}
 	d.locks = func() (string, error) { return f.locks(), nil }
+	if f.host != "" {
+		d.finder.getenv = func(name string) string { return map[string]string{"DOCKER_HOST": f.host}[name] }
+	}
+	if !f.checksBrowser {
+		d.checkBrowser = func(context.Context, bool, browsercheck.Exec) error { return nil }
+	}
 	return d
 }
 
@@ -128,7 +146,12 @@ func (f *fixture) viewer() string {
 
 func (f *fixture) shell(script string) string {
 	f.Helper()
-	conn := need(f.engine.exec(f.Context(), f.name, "sh", "-c", script))(f)
+	return f.shellIn(f.name, script)
+}
+
+func (f *fixture) shellIn(container, script string) string {
+	f.Helper()
+	conn := need(f.engine.exec(f.Context(), container, "sh", "-c", script))(f)
 	defer func() { _ = conn.Close() }()
 	return strings.TrimSpace(string(need(io.ReadAll(conn))(f)))
 }
@@ -162,6 +185,7 @@ func (f *fixture) remove() {
 		check(f, f.engine.NetworkRemove(ctx, n.ID))
 	}
 	check(f, f.engine.VolumeRemove(ctx, homeVolume(f.name), true))
+	check(f, f.engine.VolumeRemove(ctx, gatewayVolume(f.name), true))
 	// A parent cannot go before its child, and the list has no order among images of the same second.
 	for images := f.images(ctx); len(images) > 0; {
 		var refused error

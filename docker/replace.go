@@ -17,7 +17,7 @@ import (
 )
 
 // A container is replaced in five changes: make NAME.upgrade-trial, start it, rename it NAME.upgrade-passed
-// once its daemon answers, remove the old one, and rename the new one NAME. The names are the whole state,
+// once its daemon and browser work, remove the old one, and rename the new one NAME. The names are the whole state,
 // so any server carries on where another stopped. The engine keeps each name unique, and refuses to remove
 // an old container that someone has started. Both verdicts on a trial address it by name, so only one holds.
 const (
@@ -126,7 +126,7 @@ func (s *startup) try(ctx context.Context, trial, old *box) error {
 		}
 	case !sameImage:
 		s.progress("checking the upgraded computer")
-		err = s.engine.probe(ctx, trial)
+		err = s.probe(ctx, trial)
 	}
 	switch {
 	case err == nil:
@@ -147,15 +147,25 @@ func (s *startup) try(ctx context.Context, trial, old *box) error {
 	return failed
 }
 
-// probe returns an error unless the container's daemon answers.
-func (e *engine) probe(ctx context.Context, b *box) error {
+// probe returns an error unless the container's daemon answers and its browser works.
+func (s *startup) probe(ctx context.Context, b *box) error {
+	status, err := s.engine.hearDaemon(ctx, b)
+	if err != nil {
+		return err
+	}
+	return s.driver.checkBrowser(ctx, status.Sandbox, func(ctx context.Context, command ...string) (net.Conn, error) {
+		return s.engine.exec(ctx, b.ID, command...)
+	})
+}
+
+func (e *engine) hearDaemon(ctx context.Context, b *box) (api.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
 	daemon := api.NewClient(func(ctx context.Context) (net.Conn, error) { return e.exec(ctx, b.ID, api.DaemonPath, "relay") })
 	defer daemon.Close()
-	_, err := api.Call(ctx, daemon, api.OpStatus, "", api.None{})
+	status, err := api.Call(ctx, daemon, api.OpStatus, "", api.None{})
 	if err == nil {
-		return nil
+		return status, nil
 	}
 	// The engine takes a moment to see a container end.
 	for ; ctx.Err() == nil; _ = wait.For(ctx, racePause) {
@@ -164,10 +174,10 @@ func (e *engine) probe(ctx context.Context, b *box) error {
 			break
 		}
 		if !now.State.Running {
-			return fmt.Errorf("its daemon ended with code %d", now.State.ExitCode)
+			return status, fmt.Errorf("its daemon ended with code %d", now.State.ExitCode)
 		}
 	}
-	return fmt.Errorf("its daemon did not answer (%w)", err)
+	return status, fmt.Errorf("its daemon did not answer (%w)", err)
 }
 
 // promote removes the old container, or, once that is gone, gives its name to the one that passed.

@@ -37,10 +37,10 @@ func (f *fixture) release(version string, more ...string) {
 }
 
 // newStopped returns a stopped computer of version 0.0.1 with a file in its home.
-func newStopped(t *testing.T) (*fixture, *box) {
+func newStopped(t *testing.T, more ...string) (*fixture, *box) {
 	t.Helper()
 	f := newFixture(t)
-	f.release("0.0.1")
+	f.release("0.0.1", more...)
 	f.start()
 	f.shell("echo kept >~/file")
 	f.stop()
@@ -107,18 +107,18 @@ func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
 		f.release(version)
 		f.dockerfile = fmt.Sprintf("FROM %s\nLABEL test=%q %[2]s.stage=%q\n", need(realImage())(f), f.name, version) + f.dockerfile
 	}
-	build := func(packages string) string {
+	prepare := func(packages string) string {
 		f.values["PACKAGES"] = packages
 		return need(f.server().Prepare(t.Context(), false, nil))(t)
 	}
 	release("0.0.1")
 	f.start()
 	f.stop()
-	build("gimp")
-	named := build("sox")
+	prepare("gimp")
+	named := prepare("sox")
 	check(t, f.engine.ImageTag(t.Context(), named, f.name+"-users:own"))
 	release("0.0.2")
-	sibling, current := build("gimp"), build("")
+	sibling, current := prepare("gimp"), prepare("")
 	f.wantNotes(f.start(), "upgraded")
 
 	var left []string
@@ -128,7 +128,8 @@ func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
 		}
 		left = append(left, i.RepoTags...)
 	}
-	want := []string{current, sibling, named, f.name + "-users:own", "stage 0.0.2"}
+	want := []string{current, sibling, named, f.name + "-users:own"}
+	want = append(want, "stage 0.0.2")
 	slices.Sort(left)
 	slices.Sort(want)
 	if !slices.Equal(left, want) {
@@ -137,7 +138,7 @@ func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
 }
 
 func TestPackagesApplyOnlyFromANewerImage(t *testing.T) {
-	f, _ := newStopped(t)
+	f, _ := newStopped(t, "RUN true") // BuildKit dates an image by its last layer
 	for _, change := range []struct {
 		packages string
 		rebuild  bool
@@ -181,6 +182,31 @@ func TestAFailedUpgradeLeavesTheOldContainer(t *testing.T) {
 				t.Error("the container was replaced")
 			}
 		})
+	}
+}
+
+func TestATrialProvesTheBrowserAndKeepsItFromHome(t *testing.T) {
+	f, old := newStopped(t)
+	f.checksBrowser = true
+	for _, c := range []struct{ version, damage, cause string }{
+		{"0.0.2", "rm /usr/lib/*/libnss3.so", "libnss3.so"},
+		{"0.0.3", "rm /usr/lib/chromium/*snapshot*.bin", "its browser"},
+	} {
+		f.release(c.version, "USER root", "RUN "+c.damage, "USER computer")
+		f.wantNotes(f.start(), "could not be upgraded", "its browser", c.cause)
+		if f.wantOnly("0.0.1"); f.box().ID != old.ID {
+			t.Error("the container was replaced")
+		}
+		f.stop()
+	}
+	f.start()
+	const files = "find ~ /tmp -path ~/.computer-mcp -prune -o -print | sort; ls ~/.computer-mcp/browser 2>/dev/null"
+	before := f.shell(files)
+	f.stop()
+	f.release("0.0.4")
+	f.wantNotes(f.start(), "was upgraded")
+	if after := f.shell(files); after != before {
+		t.Errorf("the files were:\n%s\nand are:\n%s", before, after)
 	}
 }
 

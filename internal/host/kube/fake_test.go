@@ -49,6 +49,7 @@ type memory struct {
 	image   string
 	defects map[string]backendtest.Defect
 	daemon  *listener
+	browser string // what its check prints
 
 	mu       sync.Mutex
 	serial   int
@@ -79,8 +80,11 @@ func (l *listener) Accept() (net.Conn, error) {
 func (*listener) Close() error   { return nil }
 func (*listener) Addr() net.Addr { return &net.UnixAddr{} }
 
+const soundBrowser = "ended with 0\nproved42\n"
+
 func newMemory(t *testing.T) *memory {
 	m := &memory{t: t, cache: t.TempDir(), defects: map[string]backendtest.Defect{}, allPods: map[string]*core.Pod{}, daemon: &listener{conns: make(chan net.Conn)}}
+	m.browser = soundBrowser
 	server := api.NewServer("1")
 	api.Handle(server, api.OpStatus, func(context.Context, *api.Request[api.None]) (api.Status, error) { return api.Status{}, nil })
 	go func() { _ = server.Serve(m.daemon) }()
@@ -212,8 +216,12 @@ func (m *memory) deletePod(_ context.Context, pod *core.Pod) error {
 	return m.change(m.has(pod), func(string) { delete(m.allPods, pod.Name) })
 }
 
-func (m *memory) exec(context.Context, string, ...string) (net.Conn, error) {
+func (m *memory) exec(_ context.Context, _ string, command ...string) (net.Conn, error) {
 	near, far := net.Pipe()
+	if command[0] != api.DaemonPath {
+		go func() { _, _ = io.WriteString(far, m.browser); _ = far.Close() }()
+		return near, nil
+	}
 	m.daemon.conns <- far
 	return near, nil
 }

@@ -84,6 +84,29 @@ func TestAnUpgradeWhoseServerIsKilledAtAnyChangeIsFinishedByTheNext(t *testing.T
 	}
 }
 
+func TestOnlyABrowserThatIsSeenToFailEndsATrial(t *testing.T) {
+	m := started(t)
+	m.stop()
+	m.Release("2.0.0", backendtest.Sound)
+	m.browser = "" // the stream is cut
+	_, err := m.start(nil)
+	wantWords(t, err, "could not be checked")
+	m.browser = soundBrowser
+	notes, err := m.start(nil)
+	check(t, err)
+	wantWords(t, notes, "was upgraded")
+
+	m.stop()
+	m.Release("3.0.0", backendtest.Sound)
+	m.browser = "ended with 127\nno libnss3.so\n"
+	notes, err = m.start(nil)
+	check(t, err)
+	wantWords(t, notes, "could not be upgraded", "its browser", "libnss3.so")
+	if r, _ := recordOf(m.allPods["pc"].ObjectMeta); r.Image.Version != "2.0.0" {
+		t.Errorf("the pod has version %s", r.Image.Version)
+	}
+}
+
 func TestAnImageOfTheSameVersionIsNewerOnlyTheFirstTimeThatItIsSeen(t *testing.T) {
 	m := started(t)
 	for _, step := range []struct {

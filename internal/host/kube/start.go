@@ -14,6 +14,7 @@ import (
 
 	"computer-mcp/internal/api"
 	"computer-mcp/internal/host/backend"
+	"computer-mcp/internal/host/browsercheck"
 	"computer-mcp/internal/wait"
 )
 
@@ -25,7 +26,7 @@ const (
 // startup is the backend.Changes of one start.
 //
 // An upgrade takes three changes: delete the ended pod, make one of the new image whose record replaces the claim's,
-// and copy that record to the claim once its daemon answers. Those objects are the whole state, so any server carries on.
+// and copy that record to the claim once its daemon and browser work. Those objects are the whole state, so any server carries on.
 type startup struct {
 	*place
 	driver   *driver
@@ -180,7 +181,7 @@ func (s *startup) try(ctx context.Context, w watching) error {
 	case c.stage == gone, c.stage == ending, c.stage == lost:
 		return nil
 	case c.stage == running:
-		if err = s.hearDaemon(ctx, &w); err == nil {
+		if err = s.probe(ctx, &w); err == nil {
 			return s.pass(ctx)
 		}
 	case c.stage == ended && c.reason == "" && trial.UID != s.awaited: // its server was killed, and it has stopped since
@@ -197,7 +198,28 @@ func (s *startup) try(ctx context.Context, w watching) error {
 // unreached is a failure of the cluster or of the account, which says nothing of the image.
 type unreached struct{ error }
 
-func (s *startup) hearDaemon(ctx context.Context, w *watching) error {
+func (u *unreached) Unwrap() error { return u.error }
+
+// probe returns an error unless the pod's daemon answers and its browser works.
+func (s *startup) probe(ctx context.Context, w *watching) error {
+	status, err := s.hearDaemon(ctx, w)
+	if err != nil {
+		return err
+	}
+	err = browsercheck.Run(ctx, status.Sandbox, func(ctx context.Context, command ...string) (net.Conn, error) {
+		return s.exec(ctx, s.name, command...)
+	})
+	if !errors.Is(err, browsercheck.ErrNoVerdict) {
+		return err
+	}
+	// Another server may have judged the pod and deleted it.
+	if now, failed := s.look(ctx); failed == nil && (now.pod == nil || now.pod.UID != w.pod.UID || s.judge(now.pod).stage != running) {
+		return &unreached{backend.ErrRaced}
+	}
+	return &unreached{fmt.Errorf("the computer %s is being upgraded, but %w; try again", s.name, err)}
+}
+
+func (s *startup) hearDaemon(ctx context.Context, w *watching) (api.Status, error) {
 	asking, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
 	var dialErr error
@@ -206,20 +228,20 @@ func (s *startup) hearDaemon(ctx context.Context, w *watching) error {
 		return conn, dialErr
 	})
 	defer daemon.Close()
-	_, err := api.Call(asking, daemon, api.OpStatus, "", api.None{})
+	status, err := api.Call(asking, daemon, api.OpStatus, "", api.None{})
 	if err == nil {
-		return nil
+		return status, nil
 	}
 	if err := w.next(ctx); err != nil { // the kubelet takes a moment to see a container end
-		return &unreached{err}
+		return status, &unreached{err}
 	}
 	if c := s.judge(w.pod); c.stage == ending || c.stage == ended {
-		return errors.New(cmp.Or(c.reason, "its daemon ended"))
+		return status, errors.New(cmp.Or(c.reason, "its daemon ended"))
 	}
 	if dialErr != nil || w.pod == nil {
-		return &unreached{cmp.Or(dialErr, backend.ErrRaced)}
+		return status, &unreached{cmp.Or(dialErr, backend.ErrRaced)}
 	}
-	return fmt.Errorf("its daemon did not answer (%w)", err)
+	return status, fmt.Errorf("its daemon did not answer (%w)", err)
 }
 
 func (s *startup) pass(ctx context.Context) error {
