@@ -39,9 +39,9 @@ type plan struct {
 
 // create makes the container, and its volume and network if they are missing. It returns its id and the engine's warnings.
 func (e *engine) create(ctx context.Context, p plan) (id string, warnings []string, err error) {
-	info, err := e.Info(ctx)
+	info, err := e.abilities(ctx)
 	if err != nil {
-		return "", nil, e.failed("reading the engine's size", err)
+		return "", nil, err
 	}
 	networkID, err := e.ensureNetwork(ctx, p.name)
 	if err != nil {

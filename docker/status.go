@@ -49,9 +49,9 @@ func (d *driver) Diagnose(ctx context.Context, s *backend.Status) error {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("the computer has the packages %q, but %sPACKAGES asks for %q, whose image is older; "+
 			"to apply that, run `computer-mcp setup --rebuild`, and then `computer-mcp stop`", has.packages, settings.Prefix, wanted.packages))
 	}
-	info, err := e.Info(ctx)
+	info, err := e.abilities(ctx)
 	if err != nil {
-		return e.failed("reading the engine's size", err)
+		return err
 	}
 	if wanted, bad := d.settings.Container(); bad == nil && b.HostConfig != nil {
 		s.Warnings = append(s.Warnings, b.differences(wanted, info, e.front(ctx, name, b))...)
