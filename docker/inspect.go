@@ -78,7 +78,7 @@ func (b *box) viewer() string {
 		return ""
 	}
 	bindings := b.NetworkSettings.Ports[containerPort(0)]
-	if len(bindings) == 0 {
+	if len(bindings) == 0 || bindings[0].HostPort == "" || bindings[0].HostPort == "0" {
 		return ""
 	}
 	return net.JoinHostPort(backend.Loopback, bindings[0].HostPort)

@@ -35,7 +35,7 @@ func (e *engine) ensureNetwork(ctx context.Context, name string) (string, error)
 	if len(found) > 0 {
 		return found[0].ID, nil
 	}
-	made, refusal := e.NetworkCreate(ctx, name, network.CreateOptions{Driver: "bridge", Labels: labels(name)})
+	made, refusal := e.NetworkCreate(ctx, name, network.CreateOptions{Driver: "bridge", Labels: labels(name), Options: e.networkOptions(ctx)})
 	if refusal == nil {
 		return made.ID, nil
 	}
@@ -57,8 +57,13 @@ func (b *box) networkID() string {
 	return ""
 }
 
-// repairNetwork gives a stopped container a new network if its own has gone, as after `docker network prune`.
-// Servers take turns, since joining a container that another has just started would add a second network.
+// disconnected reports whether the container is in no network, and so can publish no port.
+func (b *box) disconnected() bool {
+	return b.NetworkSettings != nil && len(b.NetworkSettings.Networks) == 0
+}
+
+// repairNetwork gives a stopped container a new network if its own has gone, as after `docker network prune`,
+// or has too large an MTU. Servers take turns, since joining a container that another has just started would add a second network.
 func (e *engine) repairNetwork(ctx context.Context, name string, b *box, turns locks) error {
 	unlock, err := turns.take(ctx, networkLock, func() {})
 	if err != nil {
@@ -70,6 +75,7 @@ func (e *engine) repairNetwork(ctx context.Context, name string, b *box, turns l
 		return err
 	}
 	found, err := e.networks(ctx, name)
+	found = slices.DeleteFunc(found, func(n network.Summary) bool { return e.dropOversized(ctx, n) })
 	if err != nil || slices.ContainsFunc(found, func(n network.Summary) bool { return n.ID == b.networkID() }) {
 		return err
 	}

@@ -19,6 +19,7 @@ const (
 	racePause  = 50 * time.Millisecond
 	maxMoves   = 10
 	portLinger = 5 * time.Second
+	portLag    = 15 * time.Second
 )
 
 // startup is the backend.Changes of one start.
@@ -204,6 +205,24 @@ func (s *startup) rivalled(ctx context.Context, b *box) bool {
 	return false
 }
 
+// awaitPorts waits for the engine to report the viewer's port, which Docker Desktop does a moment after the start.
+// If it never does, asking for the viewer's address says so.
+func (s *startup) awaitPorts(ctx context.Context) {
+	front := s.now.current
+	if front.restricted() {
+		front = s.now.gateway
+	}
+	if front == nil || front.portBase() == 0 || front.State.Running && front.viewer() != "" {
+		return
+	}
+	for deadline := time.Now().Add(portLag); time.Now().Before(deadline); {
+		now, err := s.engine.inspectAs(ctx, s.name, front.name())
+		if err != nil || now.checkRunning() != nil || now.viewer() != "" || now.disconnected() || wait.For(ctx, racePause) != nil {
+			return
+		}
+	}
+}
+
 // Finish tells what became of the computer during this start, whichever server did it.
 func (s *startup) Finish(ctx context.Context) (notes []string, upgraded bool) {
 	// A leftover that stays does no harm, and the next start tries again.
@@ -216,6 +235,7 @@ func (s *startup) Finish(ctx context.Context) (notes []string, upgraded bool) {
 	if !b.restricted() {
 		s.sweepGateway(ctx)
 	}
+	s.awaitPorts(ctx)
 	replaced := s.first.current == nil || s.first.current.ID != b.ID
 	if loss := b.loss(); replaced && loss != "" {
 		notes = append(notes, loss)
