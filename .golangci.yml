@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
-  build-tags: [cluster, keyring, office, released]
+  build-tags: [cluster, engines, keyring, office, released]
 
 linters:
   default: standard

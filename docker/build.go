@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"strings"
 
 	"github.com/docker/docker/api/types/build"
@@ -25,16 +26,32 @@ func (d *driver) build(ctx context.Context, e *engine, archive []byte, options b
 			options.BuildArgs[name] = &value
 		}
 	}
+	file, err := readDockerfile(archive, options.Dockerfile)
+	if err != nil {
+		return err
+	}
 	const action = "building the image"
 	progress(action)
-	response, err := e.ImageBuild(ctx, bytes.NewReader(archive), options)
-	if err == nil {
-		err = follow(response.Body, action, progress)
+	if err := e.pullBases(ctx, file.bases(options.BuildArgs), progress); err != nil {
+		return err
+	}
+	if f := newFollower(action, progress); e.builder == build.BuilderBuildKit {
+		err = d.buildWithKit(ctx, e, archive, file, options, f)
+	} else {
+		err = e.runBuild(ctx, bytes.NewReader(archive), options, f)
 	}
 	if err != nil {
 		return e.failed(action, err)
 	}
 	return nil
+}
+
+func (e *engine) runBuild(ctx context.Context, archive io.Reader, options build.ImageBuildOptions, f *follower) error {
+	response, err := e.ImageBuild(ctx, archive, options)
+	if err != nil {
+		return err
+	}
+	return f.read(response.Body)
 }
 
 func buildOptions(tag string, inputs settings.Build, stamp string) build.ImageBuildOptions {

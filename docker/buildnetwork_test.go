@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/client"
 )
 
@@ -28,11 +29,16 @@ func TestTheBuildGetsTheProxyAndAuthoritiesButKeepsNoPassword(t *testing.T) {
 	}
 
 	need(build("RUN echo ${https_proxy#*@} >/seen\nCOPY image/authorities.crt /\n"))(t)
+	f.start()
+	if got := f.shell("cat /seen"); got != "cli.test:1" {
+		t.Errorf("the build saw %q", got)
+	}
+	check(t, f.engine.ContainerRemove(t.Context(), f.name, container.RemoveOptions{Force: true}))
 	f.values["CA_FILE"] = filepath.Join(folder, "ca.pem") // the layer with the empty file is now in the cache
 	f.values["PROXY"], f.values["NO_PROXY"] = "me:s3cret@own.test:2", "a.test b.test"
-	tag := need(build("RUN echo ${HTTP_PROXY#*@} $no_proxy >>/seen\n"))(t)
+	tag := need(build("RUN echo ${HTTP_PROXY#*@} $no_proxy >/seen\n"))(t)
 	f.start()
-	if got, want := f.shell("cat /seen /authorities.crt")+"\n", "cli.test:1\nown.test:2 a.test,b.test\n"+string(authority); got != want {
+	if got, want := f.shell("cat /seen /authorities.crt")+"\n", "own.test:2 a.test,b.test\n"+string(authority); got != want {
 		t.Errorf("the build saw %q", got)
 	}
 	for _, layer := range need(f.engine.ImageHistory(t.Context(), tag))(t) {

@@ -5,7 +5,6 @@ import (
 	"net"
 	"strconv"
 
-	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/container"
 
 	"computer-mcp/internal/api"
@@ -40,28 +39,36 @@ func (e *engine) exec(ctx context.Context, id string, command ...string) (net.Co
 	if err != nil {
 		return nil, err
 	}
-	type result struct {
-		types.HijackedResponse
-		err error
-	}
-	// Once the client has a socket, it waits for the engine's answer without regard to the context.
-	attached := make(chan result)
-	go func() {
+	return hijack(ctx, func() (net.Conn, error) {
 		response, err := e.ContainerExecAttach(ctx, made.ID, container.ExecAttachOptions{})
+		return &execConn{Conn: response.Conn, frames: response.Reader}, err
+	})
+}
+
+// hijack makes a request that takes over its connection. Once the client has a socket, it waits for the engine's
+// answer without regard to the context.
+func hijack(ctx context.Context, request func() (net.Conn, error)) (net.Conn, error) {
+	type result struct {
+		conn net.Conn
+		err  error
+	}
+	answered := make(chan result)
+	go func() {
+		conn, err := request()
 		select {
-		case attached <- result{response, err}:
+		case answered <- result{conn, err}:
 		case <-ctx.Done():
 			if err == nil {
-				response.Close()
+				_ = conn.Close()
 			}
 		}
 	}()
 	select {
-	case r := <-attached:
+	case r := <-answered:
 		if r.err != nil {
 			return nil, r.err
 		}
-		return &execConn{Conn: r.Conn, frames: r.Reader}, nil
+		return r.conn, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

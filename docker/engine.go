@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/docker/cli/cli/connhelper"
+	"github.com/docker/docker/api/types"
+	"github.com/docker/docker/api/types/build"
 	"github.com/docker/docker/client"
 )
 
@@ -30,6 +32,7 @@ func (p endpoint) local() bool {
 type engine struct {
 	*client.Client
 	endpoint endpoint
+	builder  build.BuilderVersion // the one that it asks for, if any
 }
 
 func (p endpoint) connect(ctx context.Context) (*engine, error) {
@@ -38,11 +41,12 @@ func (p endpoint) connect(ctx context.Context) (*engine, error) {
 		return nil, fmt.Errorf("the Docker engine address %s is not usable: %w; "+
 			"use a form such as unix:///var/run/docker.sock, tcp://host:2376 or ssh://user@host", p, err)
 	}
-	if err := p.greet(ctx, c); err != nil {
+	ping, err := p.greet(ctx, c)
+	if err != nil {
 		_ = c.Close()
 		return nil, err
 	}
-	return &engine{Client: c, endpoint: p}, nil
+	return &engine{Client: c, endpoint: p, builder: ping.BuilderVersion}, nil
 }
 
 func (p endpoint) client() (*client.Client, error) {
@@ -63,19 +67,19 @@ func (p endpoint) client() (*client.Client, error) {
 	return c, err
 }
 
-func (p endpoint) greet(ctx context.Context, c *client.Client) error {
+func (p endpoint) greet(ctx context.Context, c *client.Client) (types.Ping, error) {
 	// Docker Desktop takes several seconds to wake from its resource saver.
 	limited, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
 	ping, err := c.Ping(limited)
 	switch {
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return ping, ctx.Err()
 	case err != nil:
-		return p.unreachable(err)
+		return ping, p.unreachable(err)
 	case ping.OSType == "windows":
-		return fmt.Errorf("the Docker engine at %s runs Windows containers; switch it to Linux containers", p)
+		return ping, fmt.Errorf("the Docker engine at %s runs Windows containers; switch it to Linux containers", p)
 	}
 	c.NegotiateAPIVersionPing(ping)
-	return nil
+	return ping, nil
 }

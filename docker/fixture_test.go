@@ -68,6 +68,7 @@ func newLoneFixture(t *testing.T) *fixture {
 	t.Cleanup(func() {
 		f.remove()
 		f.locks = func() string { return shared }
+		f.driver().dropCache(context.Background(), f.engine, func(string) bool { return true })
 	})
 	return f
 }

@@ -1,11 +1,14 @@
 package docker
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +29,9 @@ type message struct {
 	Stream         string
 	Status         string
 	ID             string
-	Error          string
+	ErrorDetail    struct{ Message string }
+	Error          string // deprecated in favour of ErrorDetail
+	Aux            json.RawMessage
 	ProgressDetail struct{ Current int64 }
 }
 
@@ -39,6 +44,11 @@ type follower struct {
 	tail       []string
 	downloaded map[string]int64 // bytes by layer
 	digest     string
+	trace      trace
+}
+
+func newFollower(action string, progress func(string)) *follower {
+	return &follower{action: action, progress: progress, downloaded: map[string]int64{}}
 }
 
 // follow reads and closes the stream. The engine reports a failure inside it, after a successful status.
@@ -49,7 +59,7 @@ func follow(stream io.ReadCloser, action string, progress func(string)) error {
 
 // followPush also returns the digest of what was pushed, if the engine tells it.
 func followPush(stream io.ReadCloser, action string, progress func(string)) (digest string, err error) {
-	f := follower{action: action, progress: progress, downloaded: map[string]int64{}}
+	f := newFollower(action, progress)
 	err = f.read(stream)
 	return f.digest, err
 }
@@ -63,8 +73,16 @@ func (f *follower) read(stream io.ReadCloser) error {
 			return nil
 		case err != nil:
 			return err
-		case m.Error != "":
-			return f.failure(egress.HidePasswords(m.Error))
+		case m.ErrorDetail.Message != "", m.Error != "":
+			return f.failure(egress.HidePasswords(cmp.Or(m.ErrorDetail.Message, m.Error)))
+		case m.ID == traceID:
+			var status []byte
+			_ = json.Unmarshal(m.Aux, &status) // the build does not depend on its progress
+			f.traced(status)
+		case m.ID == imageID:
+			var result struct{ ID string }
+			_ = json.Unmarshal(m.Aux, &result)
+			f.trace.image = result.ID
 		case m.Status != "":
 			f.transfer(m)
 		default:
@@ -73,22 +91,41 @@ func (f *follower) read(stream io.ReadCloser) error {
 	}
 }
 
+// output takes the classic builder's.
 func (f *follower) output(text string) {
-	text = egress.HidePasswords(colourCode.ReplaceAllString(text, ""))
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = shorten(strings.Join(strings.Fields(line), " "), 300)
-		if line == "" || builderLine.MatchString(line) {
-			continue
+	for line := range cleanLines(text) {
+		switch step := stepLine.FindStringSubmatch(line); {
+		case builderLine.MatchString(line):
+		case step != nil:
+			f.tail = nil
+			f.announce(step[1], step[2], line[len(step[0]):])
+		default:
+			f.tail = keepLast(f.tail, line)
+			f.report(line)
 		}
-		if step := stepLine.FindStringSubmatch(line); step != nil {
-			f.step = fmt.Sprintf(", step %s of %s", step[1], step[2])
-			f.reported, f.tail = time.Time{}, nil
-			f.report(line[len(step[0]):])
-			continue
-		}
-		f.tail = append(f.tail[max(0, len(f.tail)-tailLines+1):], line)
-		f.report(line)
 	}
+}
+
+// cleanLines yields the lines that are not empty, without colours, passwords and runs of spaces.
+func cleanLines(text string) iter.Seq[string] {
+	text = egress.HidePasswords(colourCode.ReplaceAllString(text, ""))
+	return func(yield func(string) bool) {
+		for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+			if line = shorten(strings.Join(strings.Fields(line), " "), 300); line != "" && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+func keepLast(tail []string, line string) []string {
+	return append(tail[max(0, len(tail)-tailLines+1):], line)
+}
+
+// announce reports a step, however soon after the last line.
+func (f *follower) announce(step, steps, instruction string) {
+	f.step, f.reported = fmt.Sprintf(", step %s of %s", step, steps), time.Time{}
+	f.report(instruction)
 }
 
 func (f *follower) transfer(m message) {
@@ -117,13 +154,16 @@ func (f *follower) report(detail string) {
 
 func (f *follower) failure(cause string) error {
 	// The cause quotes the whole command, and ends with its exit code.
-	if start, code, found := strings.Cut(cause, "' returned "); found {
-		cause = shorten(start, 120) + "' returned " + code
+	for _, joint := range []string{"' returned ", `" did not complete successfully`} {
+		if start, code, found := strings.Cut(cause, joint); found {
+			cause = shorten(start, 120) + joint + code
+		}
 	}
-	if len(f.tail) == 0 {
+	tail := slices.Concat(f.tail, f.trace.lastOutput()) // each builder fills one of the two
+	if len(tail) == 0 {
 		return errors.New(cause)
 	}
-	return fmt.Errorf("%s\nThe last output was:\n  %s", cause, strings.Join(f.tail, "\n  "))
+	return fmt.Errorf("%s\nThe last output was:\n  %s", cause, strings.Join(tail, "\n  "))
 }
 
 func shorten(text string, limit int) string {

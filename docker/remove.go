@@ -8,6 +8,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/network"
+	"github.com/docker/docker/api/types/versions"
 )
 
 // Remove removes the containers, the network, the image if that is outdated and, with home, the home volume.
@@ -60,7 +61,9 @@ func (d *driver) removeOutdatedImage(ctx context.Context, e *engine, b *box) boo
 	if err != nil || !d.recipe.made(b.Config.Image) || !current.Age.After(e.imageOf(ctx, b).Age) {
 		return false
 	}
-	return e.dropOwnImage(ctx, d.recipe, b.Image)
+	dropped := e.dropOwnImage(ctx, d.recipe, b.Image)
+	d.dropCache(ctx, e, func(has string) bool { return versions.LessThan(has, current.Age.Version) })
+	return dropped
 }
 
 // removeNetworks leaves a network that the user has joined other containers to.

@@ -192,7 +192,7 @@ func (s *startup) promote(ctx context.Context, passed, old *box) error {
 	}
 	err := s.engine.ContainerRemove(ctx, old.ID, container.RemoveOptions{})
 	if err == nil {
-		s.engine.dropSuperseded(ctx, s.driver.recipe, old, passed)
+		s.driver.dropSuperseded(ctx, s.engine, old, passed)
 	}
 	return s.outcome(ctx, old, "removing the old container "+s.name, err)
 }

@@ -137,7 +137,7 @@ func (s *startup) attend(ctx context.Context) error {
 	p.PortBase = cmp.Or(g.portBase(), p.PortBase)
 	if g.Image != b.Image || g.State.Dead {
 		if err = s.replaceGateway(ctx, p, g.rules()); err == nil && g.Image != b.Image {
-			s.engine.dropSuperseded(ctx, s.driver.recipe, g, b) // which this gateway kept the upgrade from doing
+			s.driver.dropSuperseded(ctx, s.engine, g, b) // which this gateway kept the upgrade from doing
 		}
 		return err
 	}
@@ -171,7 +171,7 @@ func (s *startup) startGateway(ctx context.Context, g *box, p plan) error {
 // sweepGateway removes what a restriction has left beside a computer that now runs open. What stays does no harm.
 func (s *startup) sweepGateway(ctx context.Context) {
 	if g := s.now.gateway; g != nil && s.engine.ContainerRemove(ctx, g.ID, container.RemoveOptions{}) == nil {
-		s.engine.dropSuperseded(ctx, s.driver.recipe, g, s.now.current)
+		s.driver.dropSuperseded(ctx, s.engine, g, s.now.current)
 	}
 	if s.now.gateway != nil || s.made != "" {
 		_ = s.engine.removeVolume(ctx, s.name, gatewayVolume(s.name), func() {})

@@ -12,7 +12,7 @@ import (
 	"computer-mcp/internal/version"
 )
 
-// stageLabel holds the version of the Dockerfile's compile stage, which stays behind as an image with no tag.
+// stageLabel holds the version of the Dockerfile's compile stage, which the classic builder leaves as an image with no tag.
 func (r recipe) stageLabel() string { return r.repository + ".stage" }
 
 // made reports whether none of the tags is the user's. Podman puts a registry before the repository.
@@ -22,9 +22,13 @@ func (r recipe) made(tags ...string) bool {
 }
 
 // dropSuperseded removes, after an upgrade, what we built and no server of the new version can ask for.
-func (e *engine) dropSuperseded(ctx context.Context, r recipe, old, next *box) {
+func (d *driver) dropSuperseded(ctx context.Context, e *engine, old, next *box) {
 	if old.origin().source == "" {
 		return
+	}
+	r := d.recipe
+	outdated := func(has string) bool {
+		return versions.LessThan(has, next.version()) && versions.LessThan(has, version.Version)
 	}
 	if found, err := e.ImageInspect(ctx, old.Image); err == nil && len(found.RepoTags) == 0 { // a rebuild took its tag
 		e.dropImage(ctx, old.Image)
@@ -35,11 +39,12 @@ func (e *engine) dropSuperseded(ctx context.Context, r recipe, old, next *box) {
 	} {
 		listed, _ := e.ImageList(ctx, image.ListOptions{Filters: filters.NewArgs(kind, filters.Arg("label", label))})
 		for _, one := range listed {
-			if has := one.Labels[label]; versions.LessThan(has, next.version()) && versions.LessThan(has, version.Version) {
+			if outdated(one.Labels[label]) {
 				e.dropOwnImage(ctx, r, one.ID)
 			}
 		}
 	}
+	d.dropCache(ctx, e, outdated)
 }
 
 // dropOwnImage spares an image that the user has tagged. It asks for the tags, as a filtered list shows only some.

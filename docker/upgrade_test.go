@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/build"
 	"github.com/docker/docker/api/types/container"
 
 	"computer-mcp/internal/api"
@@ -129,7 +130,9 @@ func TestAnUpgradeRemovesWhatEarlierVersionsBuilt(t *testing.T) {
 		left = append(left, i.RepoTags...)
 	}
 	want := []string{current, sibling, named, f.name + "-users:own"}
-	want = append(want, "stage 0.0.2")
+	if f.engine.builder != build.BuilderBuildKit { // whose stages are no images
+		want = append(want, "stage 0.0.2")
+	}
 	slices.Sort(left)
 	slices.Sort(want)
 	if !slices.Equal(left, want) {
