@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"runtime"
 	"strings"
 
 	"github.com/docker/docker/client"
@@ -14,14 +16,24 @@ import (
 var errDown = errors.New("does not answer")
 
 func (p endpoint) unreachable(err error) error {
-	if p.local() && strings.Contains(err.Error(), "permission denied") {
-		return fmt.Errorf("this user has no permission to use the Docker engine at %s; "+
-			"run `sudo usermod -aG docker $USER` and log in again, or use rootless Docker", p)
+	// Windows words a refusal in the user's language.
+	if p.local() && (errors.Is(err, fs.ErrPermission) || strings.Contains(err.Error(), "permission denied")) {
+		return fmt.Errorf("this user has no permission to use the Docker engine at %s; %s", p, accessAdvice(runtime.GOOS))
 	}
 	if p.local() {
 		return fmt.Errorf("the Docker engine at %s %w; start it and try again", p, errDown)
 	}
 	return fmt.Errorf("the Docker engine at %s %w (%w); start it, or correct the address, and try again", p, errDown, err)
+}
+
+func accessAdvice(system string) string {
+	switch system {
+	case "windows":
+		return "have an administrator run `net localgroup docker-users NAME /add` with your account's name, and sign in again"
+	case "darwin":
+		return "it may be another user's, so start an engine as this user"
+	}
+	return "run `sudo usermod -aG docker $USER` and log in again, or use rootless Docker"
 }
 
 // failed explains an error from the engine. Action reads like "starting the container".

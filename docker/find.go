@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -80,27 +78,4 @@ func (f finder) fromVariables(host, config string) (*endpoint, error) {
 		return p, nil
 	}
 	return p, p.loadTLS(cmp.Or(f.getenv("DOCKER_CERT_PATH"), config), !verify)
-}
-
-func usualSockets(home string) []string {
-	if runtime.GOOS == "windows" {
-		return []string{"npipe:////./pipe/docker_engine", "npipe:////./pipe/dockerDesktopLinuxEngine", "npipe:////./pipe/podman-machine-default"}
-	}
-	// Some clients do not pass XDG_RUNTIME_DIR on.
-	run := cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprintf("/run/user/%d", os.Getuid()))
-	var hosts []string
-	for _, path := range []string{
-		"/var/run/docker.sock",
-		home + "/.docker/run/docker.sock",
-		home + "/.docker/desktop/docker.sock",
-		run + "/docker.sock",
-		home + "/.colima/default/docker.sock",
-		home + "/.orbstack/run/docker.sock",
-		home + "/.rd/docker.sock",
-		run + "/podman/podman.sock",
-		"/run/podman/podman.sock",
-	} {
-		hosts = append(hosts, "unix://"+path)
-	}
-	return hosts
 }
