@@ -9,7 +9,7 @@ E2E := $(GO_TEST) -p 1 -parallel 3 -timeout 30m -skip $(FIREFOX_TEST) ./e2e/...
 # As in a release. The binary, the linters and the tests then share one compiled copy of the libraries.
 export CGO_ENABLED := 0
 
-.PHONY: build image demo dist test test-install test-clients test-kubernetes bench-kubernetes lint cross unit e2e e2e-short firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
+.PHONY: build image demo dist test test-install test-clients test-engines test-kubernetes bench-kubernetes lint cross unit e2e e2e-short firefox e2e-race office keyring widgets widget-pages released apidiff soak soak-short fuzz bench tasks clean
 .NOTPARALLEL:
 
 build:
@@ -35,6 +35,9 @@ test-install:
 
 test-clients: image
 	$(WITH_ENGINE) scripts/test-clients.sh $(BINARY)
+
+test-engines: image
+	$(WITH_ENGINE) scripts/test-engines.sh $(ENGINES)
 
 test-kubernetes: image
 	$(WITH_ENGINE) scripts/with-engines.sh scripts/with-cluster.sh scripts/test-kubernetes.sh

@@ -30,7 +30,7 @@ install_golangci() {
 
 lint_shell() {
   need shellcheck shellcheck
-  { echo scripts/lib.sh image/rootfs/etc/profile.d/*.sh; grep -rlE '^#!.*[/ ](ba)?sh$' scripts .ci image e2e/fixture e2e/cluster; } | xargs shellcheck
+  { echo scripts/lib.sh image/rootfs/etc/profile.d/*.sh; grep -rlE '^#!.*[/ ](ba)?sh$' scripts .ci image e2e/fixture e2e/cluster e2e/engines; } | xargs shellcheck
 }
 
 lint_javascript() {
