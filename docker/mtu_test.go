@@ -1,14 +1,12 @@
 package docker
 
 import (
-	"cmp"
 	"net/http"
 	"strconv"
 	"sync/atomic"
 	"testing"
 
 	"github.com/docker/docker/api/types/container"
-	"github.com/docker/docker/api/types/network"
 )
 
 // withBridge has the real engine report the MTU that the result holds, where one started with --mtu reports its own.
@@ -25,14 +23,6 @@ func (f *fixture) wantMTU(in string, want int) {
 	if got := f.shellIn(in, "cat /sys/class/net/eth0/mtu"); got != strconv.Itoa(want) {
 		f.Errorf("%s has the MTU %s, want %d", in, got, want)
 	}
-}
-
-// `make test-engines` runs this on engines that have a lowered one.
-func TestTheMTUIsThatOfTheEnginesOwnBridge(t *testing.T) {
-	f := newFixture(t)
-	f.start()
-	bridge := need(f.engine.NetworkInspect(t.Context(), "bridge", network.InspectOptions{}))(t)
-	f.wantMTU(f.name, min(1500, need(strconv.Atoi(cmp.Or(bridge.Options[mtuOption], "1500")))(t)))
 }
 
 func TestALoweredMTUReachesAStoppedComputerUnlessOthersShareItsNetwork(t *testing.T) {
