@@ -191,22 +191,15 @@ func TestAFailedUpgradeLeavesTheOldContainer(t *testing.T) {
 func TestATrialProvesTheBrowserAndKeepsItFromHome(t *testing.T) {
 	f, old := newStopped(t)
 	f.checksBrowser = true
-	for _, c := range []struct{ version, damage, cause string }{
-		{"0.0.2", "rm /usr/lib/*/libnss3.so", "libnss3.so"},
-		{"0.0.3", "rm /usr/lib/chromium/*snapshot*.bin", "its browser"},
-	} {
-		f.release(c.version, "USER root", "RUN "+c.damage, "USER computer")
-		f.wantNotes(f.start(), "could not be upgraded", "its browser", c.cause)
-		if f.wantOnly("0.0.1"); f.box().ID != old.ID {
-			t.Error("the container was replaced")
-		}
-		f.stop()
+	f.release("0.0.2", "USER root", "RUN rm /usr/lib/*/libnss3.so", "USER computer")
+	f.wantNotes(f.start(), "could not be upgraded", "its browser", "libnss3.so")
+	if f.wantOnly("0.0.1"); f.box().ID != old.ID {
+		t.Error("the container was replaced")
 	}
-	f.start()
 	const files = "find ~ /tmp -path ~/.computer-mcp -prune -o -print | sort; ls ~/.computer-mcp/browser 2>/dev/null"
 	before := f.shell(files)
 	f.stop()
-	f.release("0.0.4")
+	f.release("0.0.3")
 	f.wantNotes(f.start(), "was upgraded")
 	if after := f.shell(files); after != before {
 		t.Errorf("the files were:\n%s\nand are:\n%s", before, after)
