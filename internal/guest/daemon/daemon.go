@@ -24,6 +24,7 @@ import (
 	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/system/crash"
 	"computer-mcp/internal/guest/system/home"
+	"computer-mcp/internal/guest/system/proc"
 	"computer-mcp/internal/guest/system/store"
 	"computer-mcp/internal/guest/viewer"
 	"computer-mcp/internal/guest/viewer/timeline"
@@ -61,6 +62,7 @@ type daemon struct {
 
 // Run serves until ctx ends or the computer has been unused for long, then ends every session.
 func Run(ctx context.Context) error {
+	proc.RaiseOpenFiles()
 	removeLeftovers()
 	if err := home.Furnish(ctx); err != nil {
 		return err

@@ -14,6 +14,16 @@ import (
 	"computer-mcp/internal/guest/system/cgroup"
 )
 
+// RaiseOpenFiles gives this process and its children as many open files as the engine allows. Some engines start
+// with 1,024, which a browser or a file watcher uses up.
+func RaiseOpenFiles() {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) == nil {
+		limit.Cur = min(limit.Max, 1<<20) // some programs try every number up to the limit
+		_ = unix.Setrlimit(unix.RLIMIT_NOFILE, &limit)
+	}
+}
+
 // Option changes how a child is started.
 type Option int
 
