@@ -11,6 +11,7 @@ type benchCase struct {
 var cases = []benchCase{
 	{name: "screenshot", baseline: "scrot", target: 0.1, prepare: screenshot(replaced)},
 	{name: "screenshot, cold", baseline: "scrot", rounds: 15, prepare: screenshot(restless)},
+	{name: "screenshot, resent", baseline: "scrot", prepare: resent},
 	{name: "1080p", baseline: "1280x800", target: 2, prepare: largeScreenshot(replaced)},
 	{name: "1080p, cold", baseline: "1280x800", rounds: 15, prepare: largeScreenshot(restless)},
 	{name: "unchanged", baseline: "scrot", target: 0.05, prepare: screenshot(unchanged)},

@@ -74,7 +74,7 @@ func (r rig) on(computer *harness.Computer, settings ...string) rig {
 }
 
 func compare(shared rig, picked []benchCase, rounds int) {
-	const row = "%-16s %11s %11s   %-30s %11s %11s %7s %7s  %s\n"
+	const row = "%-18s %11s %11s   %-30s %11s %11s %7s %7s  %s\n"
 	fmt.Printf(row, "case", "median", "p95", "baseline", "median", "p95", "ratio", "target", "result")
 	for _, c := range picked {
 		var ours, theirs samples

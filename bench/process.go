@@ -51,8 +51,8 @@ func besideRun(r rig, before []string, work func(*harness.Computer, *harness.Ser
 	server.NewSession(r.t)
 	image := harness.Docker(r.t, "inspect", "--format", "{{.Image}}", own.Name)
 	call = func() float64 {
-		if out, err := own.Command(nil, before...).CombinedOutput(); err != nil {
-			r.t.Fatalf("%s: %v: %s", before, err, out)
+		if err := own.Command(nil, before...).Run(); err != nil {
+			r.t.Fatalf("%s: %v", before, err)
 		}
 		return timed(func() { work(own, server) })
 	}

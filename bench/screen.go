@@ -48,6 +48,14 @@ func screenshot(c change) func(rig) (call, baseline sampler) {
 	}
 }
 
+// resent is the floor of a screenshot: nothing is captured or encoded, so the image is only carried and parsed.
+func resent(r rig) (call, baseline sampler) {
+	_, baseline = screenshot(unchanged)(r)
+	return func() float64 {
+		return timed(func() { r.session.MustCall("computer_observe", args{"force": true}) })
+	}, baseline
+}
+
 func largeScreenshot(c change) func(rig) (call, baseline sampler) {
 	return func(r rig) (call, baseline sampler) {
 		return r.withFixtures("SCREEN_SIZE=1920x1080").onDensePage().observing(c), r.onDensePage().observing(c)

@@ -6,20 +6,23 @@ import (
 	"computer-mcp/internal/guest/screen/picture"
 )
 
+// drawTime lets an application finish what it has begun to draw on a still screen.
+const drawTime = 30 * time.Millisecond
+
 // followMotion samples the screen between calls, so that a turn knows what was moving before it began.
 // A still screen costs nothing.
 func (s *Screen) followMotion() {
 	size := s.Display.Size()
 	pace := min(time.Duration(1+size.X*size.Y/2_000_000)*100*time.Millisecond, 400*time.Millisecond)
 	err := s.sample(nil)
-	for err == nil {
+	for sampled := time.Now(); err == nil; sampled = time.Now() {
 		select {
 		case <-s.Display.Damaged():
 		case <-s.Display.Gone():
 			return
 		}
 		select {
-		case <-time.After(pace):
+		case <-time.After(max(drawTime, pace-time.Since(sampled))):
 		case <-s.Display.Gone():
 			return
 		}
