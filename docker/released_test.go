@@ -202,7 +202,7 @@ func TestReleasedImageThatTheUserPulledNeedsNoRegistry(t *testing.T) {
 }
 
 // It is not parallel itself, as the folder of the Docker CLI's configuration is global.
-func TestReleasedImageIsPulledWithALoginIfItNeedsOne(t *testing.T) {
+func TestReleasedAndChosenImagesArePulledWithALogin(t *testing.T) {
 	before, dir := config.Dir(), t.TempDir()
 	config.SetDir(dir)
 	t.Cleanup(func() { config.SetDir(before) })
@@ -220,6 +220,10 @@ func TestReleasedImageIsPulledWithALoginIfItNeedsOne(t *testing.T) {
 		})
 		if found, progress := f.prepare(false); !pulled(found) {
 			t.Error(progress)
+		}
+		f.values["IMAGE"] = f.registry.publish(f.fixture, "0.0.2")
+		if found, progress := f.prepare(false); found.Config.Labels[versionLabel] != "0.0.2" {
+			t.Errorf("with IMAGE: %s", progress)
 		}
 	})
 }

@@ -131,7 +131,7 @@ var endSession = tool[inSession]{
 	name:  "end_session",
 	title: "End the session",
 	description: "Ends the session when your task is done: closes its screen and stops its commands. " +
-		"Files stay, and so do jobs started with setsid.",
+		"Files stay, and so do programs started with setsid.",
 	effects: effects{destructive: true, idempotent: true},
 	run: func(ctx context.Context, s *server, in inSession) (api.Reply, error) {
 		return api.Call(ctx, s.daemon, api.OpEndSession, in.Session, api.None{})

@@ -22,7 +22,7 @@ import (
 type setupCommand struct {
 	Client  []string `placeholder:"NAME" help:"Add the server to these clients: ${clients}."`
 	Rebuild bool     `help:"Build again with Debian's current security updates, or pull again."`
-	Push    string   `placeholder:"REFERENCE" help:"Build the image with Docker, and push it to REGISTRY/NAME with your login, for a cluster to pull."`
+	Push    string   `placeholder:"REFERENCE" help:"Get the image with Docker, and push it to REGISTRY/NAME with your login, for a cluster to pull."`
 	Print   string   `enum:"role,seccomp," default:"" placeholder:"role|seccomp" help:"Only print the Role that Kubernetes must grant, or the seccomp profile for its nodes."`
 }
 

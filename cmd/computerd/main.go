@@ -4,7 +4,7 @@
 //
 //	computerd serve         is the daemon
 //	computerd gateway       is a restricted computer's gateway, in a container of its own
-//	computerd relay         joins its standard input and output to the daemon's socket
+//	computerd relay         hands its standard input and output to the daemon
 //	computerd forward PORT  joins them to the viewer's port or a VNC port
 //	computerd connect H P   joins them to a host's port, through the computer's proxy
 //	computerd browser URL…  opens addresses in the caller's screen's browser

@@ -6,9 +6,10 @@ import "time"
 
 // Fixed places in the container.
 const (
-	DaemonPath = "/usr/local/bin/computerd" // "computerd relay" joins its stdio to SocketPath
+	DaemonPath = "/usr/local/bin/computerd"
 	RunDir     = "/run/computerd"
 	SocketPath = RunDir + "/api.sock"
+	RelayPath  = RunDir + "/relay.sock" // where "computerd relay" hands its stdio to the daemon
 	User       = "computer"
 	Home       = "/home/computer"
 	// ViewerPort is the viewer's port inside the container. Screen n's VNC port is ViewerPort + n.

@@ -23,6 +23,7 @@ import (
 	"computer-mcp/internal/guest/network"
 	"computer-mcp/internal/guest/reply"
 	"computer-mcp/internal/guest/system/crash"
+	"computer-mcp/internal/guest/system/handover"
 	"computer-mcp/internal/guest/system/home"
 	"computer-mcp/internal/guest/system/proc"
 	"computer-mcp/internal/guest/system/store"
@@ -101,13 +102,19 @@ func Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	relays, err := net.ListenUnix("unix", &net.UnixAddr{Name: api.RelayPath})
+	if err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancelCause(ctx)
-	crash.Go(func() { stop(d.routes().Serve(control)) })
+	routes := d.routes()
+	crash.Go(func() { stop(routes.Serve(control)) })
+	crash.Go(func() { stop(routes.Serve(handover.Listener{UnixListener: relays})) })
 	log.Printf("computerd %s is ready", version.Version)
 
 	cause := d.keepTime(ctx)
 	log.Printf("stopping: %v", cause)
-	_ = control.Close()
+	_, _ = control.Close(), relays.Close()
 	d.viewer.Close()
 	reason := session.Restarted
 	if d.restores.committed.Load() {
