@@ -244,3 +244,16 @@ func TestReleasedImagesAreSupersededLikeBuiltOnes(t *testing.T) {
 	f.wantNotes(f.start(), "upgraded")
 	f.wantGone(second.Image)
 }
+
+func TestReleasedImageIsNoUpgradeFromABuildWithPackages(t *testing.T) {
+	f := newReleaseFixture(t)
+	f.values["PACKAGES"] = "gimp"
+	f.create()
+	delete(f.values, "PACKAGES")
+	for _, when := range []string{"before", "after"} {
+		if s := f.server().Status(t.Context()); s.UpgradePending || !strings.Contains(fmt.Sprint(s.Warnings), "setup --rebuild") {
+			t.Errorf("%s the pull, the status is %+v", when, s)
+		}
+		f.prepare(false)
+	}
+}

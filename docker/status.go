@@ -44,11 +44,7 @@ func (d *driver) Diagnose(ctx context.Context, s *backend.Status) error {
 	case b.State.ExitCode != 0:
 		s.Warnings = append(s.Warnings, b.checkRunning().Error())
 	}
-	has := b.origin()
-	if wanted, bad := d.origin(); bad == nil && !s.UpgradePending && wanted.source == has.source && wanted.packages != has.packages {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("the computer has the packages %q, but %sPACKAGES asks for %q, whose image is older; "+
-			"to apply that, run `computer-mcp setup --rebuild`, and then `computer-mcp stop`", has.packages, settings.Prefix, wanted.packages))
-	}
+	d.comparePackages(b.origin(), s)
 	info, err := e.abilities(ctx)
 	if err != nil {
 		return err
@@ -57,4 +53,20 @@ func (d *driver) Diagnose(ctx context.Context, s *backend.Status) error {
 		s.Warnings = append(s.Warnings, b.differences(wanted, info, e.front(ctx, name, b))...)
 	}
 	return nil
+}
+
+// comparePackages warns of a change to PACKAGES that no upgrade will apply.
+func (d *driver) comparePackages(has origin, s *backend.Status) {
+	wanted, err := d.origin()
+	if err != nil || wanted.source != has.source || wanted.packages == has.packages {
+		return
+	}
+	// An image that is yet to be pulled is older than any build of the same source.
+	if inputs, _ := d.settings.Build(); s.Image != nil && !s.Image.Present && d.recipe.released.name != "" && inputs.Custom() == "" {
+		s.UpgradePending = false
+	}
+	if !s.UpgradePending {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("the computer has the packages %q, but %sPACKAGES asks for %q, whose image is older; "+
+			"to apply that, run `computer-mcp setup --rebuild`, and then `computer-mcp stop`", has.packages, settings.Prefix, wanted.packages))
+	}
 }
