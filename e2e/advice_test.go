@@ -41,16 +41,20 @@ func TestNoPermissionOnTheSocketNamesTheFix(t *testing.T) {
 }
 
 func TestFullDiskNamesTheFix(t *testing.T) {
-	c, l := product.NewComputer(t), harness.Listen(t, "unix", harness.Folder(t)+"/engine.sock")
-	c.Env = []string{"DOCKER_HOST=unix://" + l.Addr().String(), "XDG_CACHE_HOME=" + t.TempDir()} // a build lock of its own
-	engine := http.NewServeMux()
-	engine.HandleFunc("/_ping", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Api-Version", "1.41") })
-	engine.HandleFunc("/v1.41/images/json", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("[]")) })
-	engine.HandleFunc("/v1.41/build", func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
-		http.Error(w, "mkdir /var/lib/docker/tmp/docker-builder1: no space left on device", http.StatusInternalServerError)
-	})
-	go func() { _ = http.Serve(l, engine) }()
-	wantText(t, failingCommand(t, c, "setup"), "disk is full", "docker system df")
-	c.NewServer(t).Call(t, "start_computer", args{"title": "Test"}).Contains("disk is full")
+	const full = "mkdir /var/lib/docker/tmp/1: no space left on device"
+	for step, pulled := range map[string]string{"pulling the base": `{"errorDetail": {"message": "` + full + `"}}`, "building the image": "{}"} {
+		c, l := product.NewComputer(t), harness.Listen(t, "unix", harness.Folder(t)+"/engine.sock")
+		c.Env = []string{"DOCKER_HOST=unix://" + l.Addr().String(), "XDG_CACHE_HOME=" + t.TempDir()} // a build lock of its own
+		engine := http.NewServeMux()
+		engine.HandleFunc("/_ping", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Api-Version", "1.41") })
+		engine.HandleFunc("/v1.41/images/json", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "[]") })
+		engine.HandleFunc("/v1.41/images/create", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, pulled) })
+		engine.HandleFunc("/v1.41/build", func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			http.Error(w, full, http.StatusInternalServerError)
+		})
+		go func() { _ = http.Serve(l, engine) }()
+		wantText(t, failingCommand(t, c, "setup"), "disk is full", "docker system df")
+		c.NewServer(t).Call(t, "start_computer", args{"title": "Test"}).Contains(step, "disk is full")
+	}
 }
