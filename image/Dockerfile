@@ -40,13 +40,14 @@ RUN [ -z "$PACKAGES" ] || { apt-get update \
 COPY image/rootfs /
 # A running computer gets its authorities from each session's server, so the image trusts none.
 # A layer keeps whole seconds, so a font cache made from finer times would be stale, and each new computer would scan every font.
+# Each folder keeps its own second, since BuildKit leaves a folder out of a layer if only its time changed.
 # Every shell command reads /etc/profile, which would start a process to learn what bash already knows.
 RUN cd /usr/local/share/ca-certificates \
  && if [ -s computer-mcp-build.crt ]; then rm computer-mcp-build.crt && update-ca-certificates --fresh >/dev/null; else rm computer-mcp-build.crt; fi \
  && cd /usr/local/bin && chmod 755 chromium computer devtools /usr/lib/command-not-found /usr/lib/computer/trust \
  && chmod 440 /etc/sudoers.d/computer && chmod 700 /root \
  && sed -i 's/"$(id -u)"/"${EUID:-$(id -u)}"/' /etc/profile \
- && find -L /usr/share/fonts /usr/local/share/fonts -type d -exec touch -d "@$(date +%s)" {} + && fc-cache --system-only \
+ && find -L /usr/share/fonts /usr/local/share/fonts -type d -printf '-d @%Ts "%p"\n' | xargs -L1 touch && fc-cache --system-only \
  && glib-compile-schemas /usr/share/glib-2.0/schemas \
  && update-desktop-database /usr/local/share/applications
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: test-engines.sh [containerd|overlay2|podman]...
 # Runs tests on Debian 13's Docker with each image store, and on conda-forge's Podman. Each engine runs in a container
-# of the usual one, and is given its image. The tests join that container's network, where its ports are.
+# of the usual one. The first builds the image, and the others are given it. The tests join that container's network, where its ports are.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib.sh
@@ -9,6 +9,7 @@ cd "$(dirname "$0")/.."
 
 machine_image=localhost/computer-mcp-engine
 base=${COMPUTER_MCP_BASE_IMAGE:-debian:13-slim}
+go_image=${COMPUTER_MCP_GO_IMAGE:-$(sed -n 's/^ARG GO_IMAGE=//p' image/Dockerfile)}
 podman=${XDG_CACHE_HOME:-$HOME/.cache}/computer-mcp/podman-5.8
 # The tests of docker/ in which engines differ.
 builds='ABaseIsPulled|CancelledBuild|FailedBuild|RefreshLasts|TheBuildGets'
@@ -47,16 +48,23 @@ start_machine() {
   done
 }
 
+give() { docker save "$1" | docker -H "$host" load -q >/dev/null; }
+
 test_on() {
-  local status=0 there
+  local status=0 there go_test=(go test -tags engines -vet=off -count=1 -v)
   say "Testing on $1."
   host=unix://$work/$1/engine.sock
   start_machine "$1"
-  docker save "$base" | docker -H "$host" load -q >/dev/null
-  docker save "$image" | docker -H "$host" load -q >/dev/null
-  there=(nsenter --net --target "$(docker inspect -f '{{.State.Pid}}' "$machine")" env "DOCKER_HOST=$host" go test -tags engines -vet=off -count=1 -v)
-  "${there[@]}" -timeout 15m -run OnANewerEngine ./e2e || status=1
-  "${there[@]}" -timeout 20m -run "${tests[$1]}" ./docker || status=1
+  there=(nsenter --net --target "$(docker inspect -f '{{.State.Pid}}' "$machine")" env "DOCKER_HOST=$host")
+  give "$base"
+  if [ "$1" = containerd ]; then
+    give "$go_image"
+    time "${there[@]}" bin/computer-mcp setup >/dev/null || status=1
+  else
+    give "$image"
+  fi
+  "${there[@]}" "${go_test[@]}" -timeout 15m -run 'OnANewerEngine|TestTheImage' ./e2e || status=1
+  "${there[@]}" "${go_test[@]}" -timeout 20m -run "${tests[$1]}" ./docker || status=1
   remove_machine
   [ "$status" = 0 ] || failed+=("$1")
 }
