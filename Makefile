@@ -5,7 +5,7 @@ WITH_ENGINE := scripts/engine.sh && scripts/with-bases.sh
 # lint vets the code, so the tests need not.
 GO_TEST := go test -vet=off -count=1
 # One package at a time, since each runs browsers against the clock. The tests that run side by side mostly wait.
-E2E := $(GO_TEST) -p 1 -parallel 3 -timeout 30m -skip $(FIREFOX_TEST) ./e2e/...
+E2E := $(GO_TEST) -p 1 -parallel 3 -timeout 30m -skip $(FIREFOX_TEST)
 # As in a release. The binary, the linters and the tests then share one compiled copy of the libraries.
 export CGO_ENABLED := 0
 
@@ -27,7 +27,7 @@ dist:
 # Compiling and linting use the processors while packages are fetched and unpacked.
 test:
 	$(MAKE) build & $(WITH_ENGINE) true; made=$$?; wait $$! && exit $$made
-	{ $(MAKE) lint widget-pages && GOGC=400 scripts/with-race.sh go build -race ./...; } & $(MAKE) image; made=$$?; wait $$! && exit $$made
+	{ $(MAKE) lint && GOGC=400 scripts/with-race.sh go build -race ./...; } & $(MAKE) image; made=$$?; wait $$! && exit $$made
 	$(MAKE) unit e2e-short soak-short
 
 test-install:
@@ -59,10 +59,10 @@ unit: image
 	$(WITH_ENGINE) scripts/with-race.sh $(GO_TEST) -race -timeout 15m $$(go list ./... | grep -v /e2e)
 
 e2e: image widget-pages
-	$(WITH_ENGINE) scripts/with-engines.sh $(E2E)
+	$(WITH_ENGINE) scripts/with-engines.sh $(E2E) ./e2e/...
 
-e2e-short: image widget-pages
-	$(WITH_ENGINE) scripts/with-engines.sh --short $(E2E) -short
+e2e-short: image
+	$(WITH_ENGINE) scripts/with-engines.sh --short $(E2E) -short ./e2e
 
 # It installs a second browser, and repeats there what the other tests of the viewer do in Chromium.
 firefox: image
