@@ -62,7 +62,7 @@ func (d *driver) comparePackages(has origin, s *backend.Status) {
 		return
 	}
 	// An image that is yet to be pulled is older than any build of the same source.
-	if inputs, _ := d.settings.Build(); s.Image != nil && !s.Image.Present && d.recipe.released.name != "" && inputs.Custom() == "" {
+	if inputs, _ := d.settings.Build(); s.Image != nil && !s.Image.Present && d.recipe.released.name != "" && whyBuild(inputs, false) == "" {
 		s.UpgradePending = false
 	}
 	if !s.UpgradePending {
